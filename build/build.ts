@@ -1,0 +1,3 @@
+import { BINARY, compile, ENTRY } from "./compile.ts";
+
+await compile(ENTRY, { outfile: BINARY });

@@ -1,0 +1,3 @@
+import { command } from "../command.ts";
+
+export const check = command({ description: "Not built yet" });

@@ -1,0 +1,3 @@
+import { command } from "../command.ts";
+
+export const serve = command({ description: "Not built yet" });

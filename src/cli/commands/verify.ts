@@ -1,0 +1,3 @@
+import { command } from "../command.ts";
+
+export const verify = command({ description: "Not built yet" });

@@ -1,0 +1,41 @@
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+
+export type Env = Readonly<Record<string, string | undefined>>;
+
+export const FOLDER_NAME = ".vibeflow";
+export const SETTINGS_NAME = "SETTINGS.json";
+
+/** Undefined in a bare container, where the guard must work all the same. */
+export function homeFolder(env: Env): string | undefined {
+  const home = env.HOME || env.USERPROFILE;
+  return home ? resolve(home) : undefined;
+}
+
+/** `~/.vibeflow`, or what replaces it. */
+export function userRoot(env: Env): string | undefined {
+  if (env.VF_USER_VIBEFLOW_ROOT) return resolve(env.VF_USER_VIBEFLOW_ROOT);
+  const home = homeFolder(env);
+  return home && join(home, FOLDER_NAME);
+}
+
+/** `start` or the nearest folder above it that passes `test`. */
+export function findUp(start: string, test: (folder: string) => boolean): string | undefined {
+  for (let folder = resolve(start); ; folder = dirname(folder)) {
+    if (test(folder)) return folder;
+    if (dirname(folder) === folder) return undefined;
+  }
+}
+
+/** The top of the git working tree that holds `path`, found without starting git. */
+export function repositoryRoot(path: string): string | undefined {
+  return findUp(path, (folder) => existsSync(join(folder, ".git")));
+}
+
+/** The repository's root; outside a repository, the nearest folder with project settings; otherwise `cwd`. */
+export function projectRoot(cwd: string, env: Env): string {
+  const user = userRoot(env);
+  const hasSettings = (folder: string) =>
+    join(folder, FOLDER_NAME) !== user && existsSync(join(folder, FOLDER_NAME, SETTINGS_NAME));
+  return repositoryRoot(cwd) ?? findUp(cwd, hasSettings) ?? resolve(cwd);
+}

@@ -1,0 +1,24 @@
+import type { Effect } from "../rules/effect.ts";
+import type { Rule } from "../rules/rule.ts";
+import type { Invocation } from "../shell/invocation.ts";
+import type { Finding } from "../verdict.ts";
+
+/** What the user's and the project's settings change about the guard. */
+export interface Policy {
+  /** Tried after the built-in rules. */
+  rules: readonly Rule[];
+  /** The last word on one invocation's findings: exceptions, changed tiers and protected paths. */
+  review(invocation: Invocation, effects: readonly Effect[], findings: Finding[]): Finding[];
+  history: boolean;
+  undo: boolean;
+  /** What is wrong with the settings. */
+  problems: readonly string[];
+}
+
+export const DEFAULT_POLICY: Policy = {
+  rules: [],
+  review: (_invocation, _effects, findings) => findings,
+  history: false,
+  undo: false,
+  problems: [],
+};

@@ -1,0 +1,53 @@
+import type { Word } from "./word.ts";
+
+/**
+ * Programs that stand for what a host's file tool, an MCP tool or inline code does, so that rules and the user's own
+ * settings meet one kind of thing. Each takes one argument, a path or the SQL; `search` may have a name glob as well.
+ */
+export const TOOL = {
+  read: "<read>",
+  search: "<search>",
+  write: "<write>",
+  edit: "<edit>",
+  delete: "<delete>",
+  sql: "<sql>",
+} as const;
+
+export interface Redirect {
+  mode: "write" | "append" | "read";
+  target: Word;
+}
+
+/** Where a program's standard output goes. */
+export type Output =
+  /** The agent sees it. */
+  | { to: "agent" }
+  /** A file, `/dev/null` included. */
+  | { to: "file"; target: Word }
+  /** A substitution. Words that it fills name this program in their `from`. */
+  | { to: "capture" }
+  /** The next stage of a pipeline: the programs there that read it. */
+  | { to: "pipe"; readers: Invocation[] };
+
+/** One program that would run. A wrapper (`sudo`, `xargs`, `bash -c`) comes first, then what it runs. */
+export interface Invocation {
+  /** The name without its folder, `.exe` or `@version`. Empty for redirects on their own; may be UNKNOWN. */
+  program: string;
+  args: Word[];
+  /** Absolute, except that it may hold or begin with UNKNOWN. */
+  cwd: string;
+  /** Variables that the command itself sets for this program. */
+  env: Readonly<Record<string, Word>>;
+  redirects: Redirect[];
+  /** A heredoc, a here-string or a pipe. What `echo` or `printf` pipes in is known; other text is unknown, with `from`. */
+  stdin?: Word;
+  output: Output;
+  /** The code that it runs (`bash -c X`, `eval X`, `python <(X)`, `X | sh`, a script on disk), if it is an interpreter. */
+  code?: Word;
+  /** Set when it runs on another machine or in a container, whose paths are not this disk's. */
+  remote?: { kind: "host" | "container"; name: string };
+  /** The wrappers it runs under, outermost first. */
+  via: readonly string[];
+  /** The text of a local file that it names, as it would be by then. Undefined when that cannot be known. */
+  read(file: Word): string | undefined;
+}

@@ -1,0 +1,25 @@
+import type { Settings } from "../../config/settings.ts";
+import type { Policy } from "../policy/policy.ts";
+import type { ToolCall } from "../tool-call.ts";
+import type { Verdict } from "../verdict.ts";
+
+/** Who is calling the hook, and about what. */
+export interface HookRequest {
+  call: ToolCall;
+  /** "claude", "codex", "gemini", "copilot", "opencode", "cursor" or "native". */
+  host: string;
+  /** The host can put this event to a person. Otherwise `high` is a refusal with an approval code. */
+  canAsk: boolean;
+  /** Nobody is there to be asked. */
+  unattended: boolean;
+  /** When the answer must be ready, on the clock of `performance.now()`. */
+  deadline: number;
+}
+
+export interface StageContext extends HookRequest {
+  settings: Settings;
+  policy: Policy;
+}
+
+/** One optional step after the analysis. If it throws or runs out of time, the verdict stays as it was. */
+export type Stage = (verdict: Verdict, context: StageContext) => Promise<Verdict>;

@@ -1,0 +1,79 @@
+import type { Invocation } from "./shell/invocation.ts";
+
+export const TIERS = ["none", "low", "medium", "high", "critical"] as const;
+export type Tier = (typeof TIERS)[number];
+
+export const DECISIONS = ["allow", "warn", "require_approval", "block"] as const;
+export type Decision = (typeof DECISIONS)[number];
+
+const DECISION_AT: Record<Tier, Decision> = {
+  none: "allow",
+  low: "allow",
+  medium: "warn",
+  high: "require_approval",
+  critical: "block",
+};
+
+/** What would be lost on this machine. */
+export interface Loss {
+  /** Absolute paths of files, symlinks and whole folders that git does not hold. No build output, no temp files. */
+  paths: string[];
+  /** True when `paths` is all that would be lost, so that a copy of them makes the loss good. */
+  complete: boolean;
+  /** Refs whose commits would be orphaned, as git names them before the command runs: `HEAD`, `stash@{0}`. */
+  refs?: { repository: string; names: string[] };
+}
+
+export interface Finding {
+  /** The id of the rule that found it. */
+  rule: string;
+  tier: Tier;
+  /** What would be lost, as a sentence without its full stop: "deletes 3 untracked files under src/". */
+  reason: string;
+  /** A safer command, which vf itself allows. */
+  instead?: string;
+  /** It would weaken vf itself: no approval code, and never a matter for the brain. */
+  guardChange?: boolean;
+  loss?: Loss;
+}
+
+export interface Verdict {
+  tier: Tier;
+  /** Follows from the tier, unless a person's approval or the brain settled a `high` one. */
+  decision: Decision;
+  /** The gravest first. */
+  findings: Finding[];
+  invocations: Invocation[];
+  /** Sentences for whoever reads the prompt or the refusal: the copy that was made, how to approve. */
+  notes: string[];
+  raisedByJudge?: boolean;
+  settledBy?: "approval" | "brain";
+  approvalCode?: string;
+  /** The undo copy that was made, and whether it holds everything that the `high` findings would lose. */
+  copy?: { id: string; coversHighFindings: boolean };
+}
+
+export function rank(tier: Tier): number {
+  return TIERS.indexOf(tier);
+}
+
+export function higher(a: Tier, b: Tier): Tier {
+  return rank(b) > rank(a) ? b : a;
+}
+
+/** The verdict that the gravest finding gives, and at least `floor`. */
+export function verdictOf(findings: readonly Finding[], invocations: Invocation[] = [], floor: Tier = "none"): Verdict {
+  const sorted = findings.toSorted((a, b) => rank(b.tier) - rank(a.tier));
+  const tier = higher(floor, sorted[0]?.tier ?? floor);
+  return { tier, decision: DECISION_AT[tier], findings: sorted, invocations, notes: [] };
+}
+
+export function interrupts({ decision }: Pick<Verdict, "decision">): boolean {
+  return decision === "require_approval" || decision === "block";
+}
+
+/** The exit code of `vf check` and of a native event. */
+export function exitCodeOf({ decision }: Verdict): 0 | 1 | 2 {
+  if (decision === "block") return 2;
+  return decision === "require_approval" ? 1 : 0;
+}

@@ -1,0 +1,12 @@
+// The hook runs before every tool call, so it must not pay for loading the command line's libraries.
+const args = process.argv.slice(2);
+
+if (args[0] === "hook" && !args.includes("--help") && !args.includes("-h")) {
+  const { runHook } = await import("./hook/run.ts");
+  process.exit(await runHook(args.slice(1)));
+} else {
+  const { runCli } = await import("./cli/run.ts");
+  process.exitCode = await runCli(args);
+}
+
+export {};
