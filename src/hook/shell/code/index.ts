@@ -22,3 +22,11 @@ export interface CodeContext {
 export function stepsOf(_language: Language, _code: string, _context: CodeContext): CodeStep[] {
   return [];
 }
+
+/** The code that `powershell`, `pwsh` or `cmd` would run with these arguments. */
+export function windowsCode(
+  _program: string,
+  _args: readonly string[],
+): { language: Language; text: string } | undefined {
+  return undefined;
+}
