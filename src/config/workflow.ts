@@ -1,0 +1,60 @@
+import * as v from "valibot";
+import { type Block, readBlock } from "./block.ts";
+import { isObject } from "./json-file.ts";
+import type { Settings } from "./settings.ts";
+
+/** The coding clients, in the order in which one is picked when none is named. */
+export const CLIENT_NAMES = ["claude", "copilot", "codex", "gemini", "opencode"] as const;
+export const ENGINE_NAMES = [...CLIENT_NAMES, "bridge"] as const;
+export type ClientName = (typeof CLIENT_NAMES)[number];
+export type EngineName = (typeof ENGINE_NAMES)[number];
+
+export const MAX_CONCURRENCY = 32;
+const DAY = 86_400;
+
+function whole(fallback: number, least: number, most: number, description: string) {
+  const range = `it must be a whole number from ${least} to ${most}`;
+  const inRange = v.pipe(v.number(range), v.integer(range), v.minValue(least, range), v.maxValue(most, range));
+  return v.optional(v.pipe(inRange, v.description(description)), fallback);
+}
+
+function engine(description: string) {
+  const name = v.picklist(ENGINE_NAMES, `it must be one of ${ENGINE_NAMES.join(", ")}`);
+  return v.optional(v.pipe(name, v.description(description)));
+}
+
+function commands(description: string) {
+  const line = v.pipe(v.string("it must be a command line, in quotes"), v.regex(/\S/, "it is empty"));
+  return v.optional(v.pipe(v.array(line, "it must be a list of command lines"), v.description(description)), []);
+}
+
+export const WorkflowSchema = v.object({
+  engine: engine("The engine that works on a unit that names none. Unset: the first ready client, then the bridge."),
+  reviewer: engine("The engine that reviews. Unset: the bridge if there is one, otherwise the run's engine."),
+  checks: commands("Commands that must succeed. Empty: the package's typecheck, lint and test scripts."),
+  setup: commands("Commands that prepare a unit's new worktree, such as `npm ci`."),
+  concurrency: whole(3, 1, MAX_CONCURRENCY, "How many units are worked on at once."),
+  maxAttempts: whole(3, 1, 10, "How many times an engine works on a unit before the brain is asked."),
+  workTimeoutSeconds: whole(1800, 1, DAY, "The time limit of one attempt at a unit."),
+  reviewTimeoutSeconds: whole(600, 1, DAY, "The time limit of one review or goal check."),
+  checkTimeoutSeconds: whole(300, 1, DAY, "The time limit of one check or setup command."),
+  maxDiffBytes: whole(500_000, 1000, 5_000_000, "The largest diff that a client is asked to review."),
+});
+
+export type WorkflowSettings = v.InferOutput<typeof WorkflowSchema>;
+
+/** The project's keys replace the user's, except `checks`: a repository may add to those but not take any away. */
+export function readWorkflow(settings: Settings): Block<WorkflowSettings> {
+  const user = readBlock(settings.user, "workflow", WorkflowSchema);
+  const project = readBlock(settings.project, "workflow", WorkflowSchema);
+  const written = settings.project?.data.workflow;
+  const isSet = ([key, value]: [string, unknown]) => isObject(written) && Bun.deepEquals(written[key], value);
+  return {
+    value: {
+      ...user.value,
+      ...Object.fromEntries(Object.entries(project.value).filter((entry) => entry[1] !== undefined && isSet(entry))),
+      checks: [...new Set([...user.value.checks, ...project.value.checks])],
+    },
+    problems: [...user.problems, ...project.problems],
+  };
+}
