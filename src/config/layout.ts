@@ -1,0 +1,32 @@
+import { didYouMean } from "../text/nearest.ts";
+import type { Settings, SettingsFile } from "./settings.ts";
+
+const TOP_LEVEL = ["$schema", "version", "hooks", "typesafe", "brain", "workflow"];
+
+/** Keys of the `hooks` block that are easily written one level too high. */
+const HOOKS_KEYS = ["history", "undo", "rules", "exceptions", "protectedPaths", "tiers", "custom"];
+
+export interface StrayKey {
+  problem: string;
+  /** It looks meant for vf. Other tools may keep keys of their own in the same file. */
+  mistaken: boolean;
+}
+
+function strayKeysOf(file: SettingsFile | undefined): StrayKey[] {
+  return Object.keys(file?.data ?? {})
+    .filter((key) => !TOP_LEVEL.includes(key))
+    .map((key) => {
+      const inner = key.replace(/^hooks\./, "");
+      const hint = HOOKS_KEYS.includes(inner) ? `; put "${inner}" inside "hooks"` : didYouMean(key, TOP_LEVEL);
+      return { problem: `${file?.path}: ${key} is not a setting${hint}`, mistaken: hint !== "" };
+    });
+}
+
+/** Top-level keys that vf does not read. */
+export function strayKeys({ user, project }: Settings): StrayKey[] {
+  return [...strayKeysOf(user), ...strayKeysOf(project)];
+}
+
+export function unreadableFiles({ user, project }: Settings): string[] {
+  return [user?.problem ?? [], project?.problem ?? []].flat();
+}
