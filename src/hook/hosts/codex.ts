@@ -1,0 +1,19 @@
+import { CLAUDE_TOOLS, claude, toolUseOf } from "./claude.ts";
+import type { Host } from "./host.ts";
+import { mcpTool } from "./mcp.ts";
+import { callOf, patch, systemShell, type Toolbox, toolIn } from "./tools.ts";
+
+const TOOLS: Toolbox = { ...CLAUDE_TOOLS, Bash: systemShell, apply_patch: patch };
+
+export const codex: Host = {
+  name: "codex",
+  recognises: (payload) => "turn_id" in payload && "hook_event_name" in payload,
+  read(payload) {
+    if (payload.hook_event_name !== "PreToolUse") return undefined;
+    const use = toolUseOf(payload);
+    const tool = use.name.startsWith("mcp__") ? mcpTool(use.name) : toolIn(TOOLS, use.name);
+    // Codex takes an "ask" for a failed hook, and runs the call.
+    return { call: callOf(use, tool), canAsk: false };
+  },
+  answer: claude.answer,
+};
