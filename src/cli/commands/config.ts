@@ -1,3 +1,8 @@
 import { command } from "../command.ts";
 
-export const config = command({ description: "Not built yet" });
+export const config = command({
+  description: "Show or change settings",
+  subCommands: {
+    typesafe: async () => (await import("./typesafe.ts")).typesafe,
+  },
+});
