@@ -1,3 +1,40 @@
-import { command } from "../command.ts";
+import { type Diagnosis, diagnose, type HostReport } from "../../install/doctor.ts";
+import type { Trouble } from "../../install/hosts/setup.ts";
+import { count } from "../../text/phrases.ts";
+import { command, currentSettings, JSON_FLAG } from "../command.ts";
+import { hostsArgument } from "../host-changes.ts";
+import { print, printJson } from "../output.ts";
 
-export const doctor = command({ description: "Not built yet" });
+function printTroubles(troubles: readonly Trouble[]): void {
+  for (const { problem, fix } of troubles) print(`  problem: ${problem}\n  fix: ${fix}`);
+}
+
+function printHost({ title, found, registered, entries, lastCall, problems }: HostReport, history: boolean): void {
+  const healthy = registered ? "ok" : "not found";
+  print(`${title}: ${problems.length > 0 ? count(problems.length, "problem") : healthy}`);
+  for (const { path, command, blocksSample } of entries) {
+    print(`  registered in ${path}\n  runs: ${command}${blocksSample ? ", which blocks a destructive sample" : ""}`);
+  }
+  if (registered || (found && lastCall)) {
+    print(`  last call: ${lastCall ?? (history ? "none in the history yet" : "unknown, as hooks.history is off")}`);
+  }
+  printTroubles(problems);
+}
+
+function printDiagnosis({ hosts, history, undo, problems }: Diagnosis): void {
+  for (const host of hosts) printHost(host, history);
+  print(`vf: history ${history ? "on" : "off"}, undo ${undo ? "on" : "off"}`);
+  printTroubles(problems);
+}
+
+export const doctor = command({
+  description: "Check that the guard is really live under each coding agent",
+  args: { ...hostsArgument("all of them"), ...JSON_FLAG },
+  variadic: true,
+  async run(args) {
+    const diagnosis = await diagnose(await currentSettings(), args._);
+    if (args.json) printJson(diagnosis);
+    else printDiagnosis(diagnosis);
+    return diagnosis.ok ? 0 : 1;
+  },
+});

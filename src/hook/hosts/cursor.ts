@@ -31,11 +31,11 @@ export const cursor: Host = {
     };
     switch (event.hook_event_name) {
       case "beforeShellExecution":
-        return { call: callOf({ ...use, name: "Shell", input: payload }, systemShell), canAsk: true };
+        return { call: callOf({ ...use, name: event.hook_event_name, input: payload }, systemShell), canAsk: true };
       case "beforeMCPExecution":
         return { call: callOf(use, mcpTool(use.name)), canAsk: true };
       case "beforeReadFile":
-        return { call: callOf({ ...use, name: "Read", input: payload }, file("read")), canAsk: false };
+        return { call: callOf({ ...use, name: event.hook_event_name, input: payload }, file("read")), canAsk: false };
       case "preToolUse":
       case "PreToolUse": {
         const tool = use.name.startsWith("MCP:") ? mcpTool(use.name) : toolIn(TOOLS, use.name);

@@ -1,0 +1,109 @@
+import { readHooks } from "../config/hooks.ts";
+import { settingsProblems } from "../config/problems.ts";
+import type { Scope, Settings } from "../config/settings.ts";
+import { lastCalls } from "../hook/history/read.ts";
+import type { HostName } from "../hook/hosts/host.ts";
+import { shellQuote } from "../text/phrases.ts";
+import { messageOf, Problem } from "../text/problem.ts";
+import { commandLine, isThisBinary, locate } from "./hook-command.ts";
+import { isPresent, setupsNamed } from "./hosts/index.ts";
+import type { HostSetup, Place, Registration, Trouble } from "./hosts/setup.ts";
+import { registrationsOf } from "./registration.ts";
+import { failureToBlock } from "./sample-call.ts";
+
+export interface EntryReport {
+  scope: Scope;
+  path: string;
+  command: string;
+  /** Absent when the command is not this vf, and so was not run. */
+  blocksSample?: boolean;
+}
+
+export interface HostReport {
+  host: HostName;
+  title: string;
+  found: boolean;
+  registered: boolean;
+  entries: EntryReport[];
+  /** From the history, as an ISO time. */
+  lastCall?: string;
+  problems: Trouble[];
+}
+
+export interface Diagnosis {
+  ok: boolean;
+  hosts: HostReport[];
+  history: boolean;
+  undo: boolean;
+  /** Those that belong to no one host. */
+  problems: Trouble[];
+}
+
+async function tryEntry(setup: HostSetup, registration: Registration, place: Place): Promise<[EntryReport, Trouble[]]> {
+  const { scope, path, argv, current } = registration;
+  const [program, ...args] = argv;
+  const report = { scope, path, command: commandLine(argv) };
+  const install = `vf install ${setup.name}${scope === "project" ? " --project" : ""}`;
+  const fix = path === setup.file(scope, place) ? install : `remove that entry, then run: ${install}`;
+
+  const executable = locate(program, place.env, place.projectRoot);
+  if (!executable) return [report, [{ problem: `${path} runs ${program}, which is missing or not executable`, fix }]];
+  // A repository's entry may name any program at all and call it vf.
+  if (!isThisBinary(executable)) {
+    const problem = `${path} runs ${shellQuote(executable)}, which is not this vf and was not tried`;
+    return [report, [{ problem, fix }]];
+  }
+  const failure = await failureToBlock(setup, [executable, ...args], place.env);
+  const troubles: Trouble[] = [];
+  if (failure) {
+    const problem = `${report.command} did not block a destructive sample: ${failure}`;
+    troubles.push({ problem, fix: "unset any BUN_ variables, or else get a new copy of vf" });
+  }
+  if (!current)
+    troubles.push({ problem: `the entry in ${path} is not the one that vf writes, and may miss calls`, fix });
+  return [{ ...report, blocksSample: !failure }, troubles];
+}
+
+async function examine(setup: HostSetup, place: Place, named: boolean, lastCall?: number): Promise<HostReport> {
+  const report: HostReport = {
+    host: setup.name,
+    title: setup.title,
+    found: isPresent(setup, place),
+    registered: false,
+    entries: [],
+    lastCall: lastCall ? new Date(lastCall).toISOString() : undefined,
+    problems: [],
+  };
+  try {
+    const registrations = registrationsOf(setup, place);
+    report.registered = registrations.length > 0;
+    for (const registration of registrations) {
+      const [entry, troubles] = await tryEntry(setup, registration, place);
+      report.entries.push(entry);
+      report.problems.push(...troubles);
+    }
+    if (report.registered) report.problems.push(...setup.obstacles(place, registrations));
+    else if (report.found || named) {
+      report.problems.push({ problem: "vf is not registered, so nothing is guarded", fix: `vf install ${setup.name}` });
+    }
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    report.problems.push({ problem: messageOf(error), fix: "correct that file, then run vf doctor again" });
+  }
+  return report;
+}
+
+/** Whether the guard is really live under each host, or under those named. It changes nothing. */
+export async function diagnose(settings: Settings, names: readonly string[] = []): Promise<Diagnosis> {
+  const calls = lastCalls(settings);
+  const hosts = await Promise.all(
+    setupsNamed(names).map((setup) => examine(setup, settings, names.length > 0, calls[setup.name])),
+  );
+  const problems = settingsProblems(settings).map((problem) => ({ problem, fix: "correct it in that file" }));
+  if (hosts.every(({ registered, problems }) => !registered && problems.length === 0)) {
+    problems.push({ problem: "vf is registered with no host, and none was found", fix: "vf install HOST" });
+  }
+  const { history, undo } = readHooks(settings).value;
+  const ok = problems.length === 0 && hosts.every(({ problems }) => problems.length === 0);
+  return { ok, hosts, history, undo, problems };
+}

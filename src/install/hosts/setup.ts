@@ -1,0 +1,95 @@
+import { join } from "node:path";
+import { isObject, readJsonObject } from "../../config/json-file.ts";
+import { type Env, homeFolder } from "../../config/paths.ts";
+import type { Scope, Settings } from "../../config/settings.ts";
+import type { HostName } from "../../hook/hosts/host.ts";
+import { Problem } from "../../text/problem.ts";
+import type { Argv } from "../hook-command.ts";
+
+export type Place = Pick<Settings, "env" | "projectRoot">;
+
+/** A host's file, with its text if it exists. */
+export interface HostFile {
+  path: string;
+  text: string | undefined;
+}
+
+/** vf as one file registers it. */
+export interface Entry {
+  argv: Argv;
+  /** It is what `vf install` writes: it covers every tool, with the same timeout and deadline. */
+  current: boolean;
+  /** Where it stands in the file, as a path of keys. */
+  at: readonly (string | number)[];
+}
+
+/** Pure changes to one kind of host file. Each throws a Problem rather than touch a file that it does not understand. */
+export interface Format {
+  find(file: HostFile, env: Env): Entry | undefined;
+  add(file: HostFile, argv: Argv, env: Env): string;
+  /** Undefined when nothing is left of the file. */
+  remove(file: HostFile, env: Env): string | undefined;
+}
+
+export interface Registration extends Entry {
+  scope: Scope;
+  path: string;
+}
+
+export interface Trouble {
+  problem: string;
+  fix: string;
+  /** It is the trust step that a new entry needs anyway. */
+  aboutTrust?: boolean;
+}
+
+/** How vf is registered with one host, and what can keep that from taking effect. */
+export interface HostSetup {
+  name: HostName;
+  title: string;
+  /** The names of its executable. */
+  programs: readonly string[];
+  /** Its folder of settings for the user. */
+  folder(place: Place): string;
+  file(scope: Scope, place: Place): string;
+  /** Other files that it reads hooks from, and that `vf install` does not write. */
+  alsoReads?(place: Place): string[];
+  format: Format;
+  /** What the user must still do before the host runs a new entry. */
+  trustStep(scope: Scope): string | undefined;
+  /** Settings of the host's own that make it skip these entries. */
+  obstacles(place: Place, registrations: readonly Registration[]): Trouble[];
+  /** The payload that it sends for a shell command. */
+  sample(command: string, cwd: string): object;
+  /** Matches the stdout of a refusal that it obeys. */
+  refusal: RegExp;
+}
+
+export function inHome({ env }: Place, ...names: string[]): string {
+  const home = homeFolder(env);
+  if (!home) throw new Problem("there is no home folder in which to find the hosts' settings; set HOME");
+  return join(home, ...names);
+}
+
+export function valueAt(data: unknown, keys: readonly string[]): unknown {
+  return keys.reduce((value, key) => (isObject(value) ? value[key] : undefined), data);
+}
+
+/** A setting that, at `value`, switches every hook off. */
+interface Switch {
+  keys: readonly string[];
+  value: boolean;
+  read?(path: string): unknown;
+}
+
+/** `paths` go from the strongest to the weakest: the first that has the setting decides. */
+export function switchedOff(paths: readonly string[], { keys, value, read = readJsonObject }: Switch): Trouble[] {
+  for (const path of paths) {
+    const written = valueAt(read(path), keys);
+    if (written === undefined) continue;
+    const key = keys.join(".");
+    const trouble = { problem: `${key} is ${value} in ${path}, so no hook runs`, fix: `remove ${key} from ${path}` };
+    return written === value ? [trouble] : [];
+  }
+  return [];
+}

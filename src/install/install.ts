@@ -1,0 +1,149 @@
+import { lstatSync, realpathSync, rmSync, statSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import { isObject, type JsonEdit } from "../config/json-file.ts";
+import { type Scope, type Settings, settingsPath, updateSettings } from "../config/settings.ts";
+import type { HostName } from "../hook/hosts/host.ts";
+import { writeAtomic } from "../state/atomic-write.ts";
+import { codeOf, messageOf, Problem } from "../text/problem.ts";
+import { type Argv, argvFor, commandLine, hookArgv, isThisBinary, locate } from "./hook-command.ts";
+import { HOST_NAMES, isPresent, setupsNamed } from "./hosts/index.ts";
+import { type HostFile, type HostSetup, type Place, valueAt } from "./hosts/setup.ts";
+import { readHostFile, registrationsOf } from "./registration.ts";
+
+export interface Request {
+  /** None means those that are found. */
+  hosts: readonly string[];
+  scope: Scope;
+  dryRun: boolean;
+}
+
+export interface HostChange {
+  host: HostName;
+  title: string;
+  path: string;
+  outcome: "added" | "updated" | "unchanged" | "removed" | "absent" | "failed";
+  command?: string;
+  /** What the user must still do or know before it takes effect. */
+  next: string[];
+  error?: string;
+}
+
+export interface SettingsChange {
+  path: string;
+  switchedOn: string[];
+  /** The user has set these to false. */
+  leftOff: string[];
+  error?: string;
+}
+
+/** What installing switches on in the user's `hooks` block. */
+const FEATURES = ["history", "undo"];
+
+/** Writes through a symlink and keeps the file's mode. No text removes the file, or empties a linked one. */
+function save({ path, text: before }: HostFile, text: string | undefined, scope: Scope): void {
+  if (text === before) return;
+  if (before === undefined) writeAtomic(path, text ?? "", { mode: scope === "user" ? 0o600 : 0o644 });
+  else if (text === undefined && !lstatSync(path).isSymbolicLink()) rmSync(path);
+  else writeAtomic(realpathSync(path), text ?? "{}\n", { mode: statSync(path).mode & 0o777 });
+}
+
+/** One host's failure is reported with the rest, and stops none of them. */
+function attempt(setup: HostSetup, path: string, change: (file: HostFile) => Partial<HostChange>): HostChange {
+  const failed: HostChange = { host: setup.name, title: setup.title, path, outcome: "failed", next: [] };
+  try {
+    return { ...failed, ...change(readHostFile(path)) };
+  } catch (error) {
+    if (!(error instanceof Problem || codeOf(error))) throw error;
+    return { ...failed, error: messageOf(error) };
+  }
+}
+
+/** An entry that already leads to this binary keeps its spelling, and so the trust that it was given. */
+function argvToRegister(registered: Argv | undefined, { env, projectRoot }: Place, scope: Scope): Argv {
+  const path = registered && locate(registered[0], env, projectRoot);
+  return path && isThisBinary(path) ? argvFor(registered[0]) : hookArgv(env, scope);
+}
+
+/** Runs a look at the host's other files, which cannot undo what was done to this one. */
+function asides(look: () => string[]): string[] {
+  try {
+    return look();
+  } catch (error) {
+    return [messageOf(error)];
+  }
+}
+
+/** What stands between a written entry and a live one. */
+function stepsLeft(setup: HostSetup, place: Place, scope: Scope, isNew: boolean): string[] {
+  const trustStep = isNew ? setup.trustStep(scope) : undefined;
+  const obstacles = asides(() => {
+    const registrations = registrationsOf(setup, place);
+    return (registrations.length > 0 ? setup.obstacles(place, registrations) : [])
+      .filter(({ aboutTrust }) => !(aboutTrust && trustStep))
+      .map(({ problem, fix }) => `${problem}. Fix: ${fix}.`);
+  });
+  return trustStep ? [trustStep, ...obstacles] : obstacles;
+}
+
+function register(setup: HostSetup, place: Place, { scope, dryRun }: Request): HostChange {
+  return attempt(setup, setup.file(scope, place), (file) => {
+    const before = setup.format.find(file, place.env);
+    const argv = argvToRegister(before?.argv, place, scope);
+    const text = setup.format.add(file, argv, place.env);
+    if (!dryRun) save(file, text, scope);
+    const changed = text !== file.text;
+    const next = stepsLeft(setup, place, scope, changed);
+    if (changed && scope === "project" && isAbsolute(argv[0])) {
+      next.push(
+        "The entry names a path on this machine. To share it, put vf on PATH, then uninstall and install again.",
+      );
+    }
+    return { outcome: changed ? (before ? "updated" : "added") : "unchanged", command: commandLine(argv), next };
+  });
+}
+
+async function switchOnFeatures(settings: Settings, dryRun: boolean): Promise<SettingsChange> {
+  const written = (feature: string) => valueAt(settings.user?.data, ["hooks", feature]);
+  const switchedOn = FEATURES.filter((feature) => written(feature) === undefined);
+  const leftOff = FEATURES.filter((feature) => written(feature) === false);
+  const change = { path: settingsPath(settings, "user"), switchedOn, leftOff };
+  try {
+    if (settings.user?.problem) throw new Problem(settings.user.problem);
+    if (!isObject(settings.user?.data.hooks ?? {})) throw new Problem(`${change.path}: hooks must be an object`);
+    const edits = switchedOn.map((feature): JsonEdit => [["hooks", feature], true]);
+    if (!dryRun && edits.length > 0) await updateSettings(settings, "user", edits);
+    return change;
+  } catch (error) {
+    return { ...change, switchedOn: [], error: messageOf(error) };
+  }
+}
+
+/** Registers vf with the hosts. Once it is registered with one, the history and the undo copies are switched on. */
+export async function install(
+  settings: Settings,
+  request: Request,
+): Promise<{ hosts: HostChange[]; settings?: SettingsChange }> {
+  const setups = setupsNamed(request.hosts).filter((setup) => request.hosts.length > 0 || isPresent(setup, settings));
+  if (setups.length === 0) {
+    throw new Problem(`found no coding agent on this machine; name yours: vf install ${HOST_NAMES.join("|")}`);
+  }
+  const hosts = setups.map((setup) => register(setup, settings, request));
+  if (hosts.every(({ outcome }) => outcome === "failed") || !settings.userRoot) return { hosts };
+  return { hosts, settings: await switchOnFeatures(settings, request.dryRun) };
+}
+
+/** Takes vf's entries out of the hosts' files. vf's own settings, history and undo copies stay. */
+export function uninstall(place: Place, { hosts, scope, dryRun }: Request): HostChange[] {
+  return setupsNamed(hosts).map((setup) =>
+    attempt(setup, setup.file(scope, place), (file) => {
+      const text = setup.format.remove(file, place.env);
+      if (!dryRun) save(file, text, scope);
+      const next = asides(() =>
+        registrationsOf(setup, place)
+          .filter(({ path }) => path !== file.path)
+          .map(({ path }) => `vf is still registered in ${path}.`),
+      );
+      return { outcome: text === file.text ? "absent" : "removed", next };
+    }),
+  );
+}

@@ -1,0 +1,26 @@
+import type { Scope } from "../config/settings.ts";
+import type { HostName } from "../hook/hosts/host.ts";
+import { readText } from "../state/read-text.ts";
+import type { Argv } from "./hook-command.ts";
+import { SETUPS } from "./hosts/index.ts";
+import type { HostFile, HostSetup, Place, Registration } from "./hosts/setup.ts";
+
+export function readHostFile(path: string): HostFile {
+  return { path, text: readText(path) };
+}
+
+/** vf's entries in every file that the host reads here. A Problem if one of those files cannot be read. */
+export function registrationsOf(setup: HostSetup, place: Place): Registration[] {
+  const scopes = new Map<string, Scope>();
+  for (const path of [setup.file("project", place), ...(setup.alsoReads?.(place) ?? [])]) scopes.set(path, "project");
+  scopes.set(setup.file("user", place), "user");
+  return [...scopes].reverse().flatMap(([path, scope]) => {
+    const entry = setup.format.find(readHostFile(path), place.env);
+    return entry ? [{ ...entry, scope, path }] : [];
+  });
+}
+
+/** The whole text of a new hook file for `host`, or for OpenCode its plugin, that runs `argv`. */
+export function registrationText(host: HostName, argv: Argv): string {
+  return SETUPS[host].format.add({ path: `${host}'s hook file`, text: undefined }, argv, {});
+}
