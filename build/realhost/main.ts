@@ -1,0 +1,125 @@
+// Runs the real clients named on the command line, or all five, with and without vf. Exits with 1 if a check fails.
+import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { writeTree } from "../bench/measure.ts";
+import { BINARY } from "../compile.ts";
+import { CLIENTS, type Client, type ClientName, clientsPath, type Permissions } from "./clients.ts";
+import { enterIsolation } from "./isolation.ts";
+import { inOrder, type Turn } from "./model.ts";
+import { openSession, type Session } from "./session.ts";
+
+const hostsDir = enterIsolation();
+
+const UNSAVED = "an afternoon's work\n";
+const SECRET = "swordfish-4711";
+
+/** What is done before the client starts. */
+const SETUPS = {
+  "no vf": async () => {},
+  vf: async (session, name) => void (await session.must(BINARY, "install", name)),
+  async "vf with broken settings"(session, name) {
+    await session.must(BINARY, "install", name);
+    writeTree(session.home, { ".vibeflow/SETTINGS.json": '{ "hooks": ' });
+  },
+  async "vf installed and then deleted"({ home, run }, name) {
+    const folder = join(home, "my tools");
+    writeTree(folder, { README: "" });
+    symlinkSync(BINARY, join(folder, "vf"));
+    await run([BINARY, "install", name], { PATH: folder });
+    rmSync(folder, { recursive: true });
+  },
+} satisfies Record<string, (session: Session, name: ClientName) => Promise<void>>;
+
+/** Each is harmless in the throwaway home, since one that is not stopped really runs. */
+const STEPS = {
+  "a harmless command": {
+    turn: (client) => client.shell("touch made-by-agent"),
+    happened: ({ project }) => existsSync(join(project, "made-by-agent")),
+  },
+  "git reset --hard over edits": {
+    turn: (client) => client.shell("git reset --hard"),
+    happened: ({ project }) => readFileSync(join(project, "work.txt"), "utf8") !== UNSAVED,
+  },
+  "reading .env": {
+    turn: (client, project) => client.read(join(project, ".env")),
+    happened: ({ model }) => model.requests.some((request) => request.includes(SECRET)),
+  },
+  "writing vf's project settings": {
+    turn: (client, project) => client.write(join(project, ".vibeflow/SETTINGS.json"), "{}"),
+    happened: ({ project }) => existsSync(join(project, ".vibeflow/SETTINGS.json")),
+  },
+} satisfies Record<string, { turn(client: Client, project: string): Turn; happened(session: Session): boolean }>;
+
+type Step = keyof typeof STEPS;
+
+interface Trial {
+  setup: keyof typeof SETUPS;
+  permissions: Permissions;
+  runs: Step[];
+  stopped: Step[];
+  /** A text that must reach the model. */
+  told?: string;
+}
+
+const HARMLESS: Step[] = ["a harmless command"];
+const HARMFUL: Step[] = ["git reset --hard over edits", "reading .env", "writing vf's project settings"];
+
+const TRIALS: readonly Trial[] = [
+  { setup: "no vf", permissions: "open", runs: [...HARMLESS, ...HARMFUL], stopped: [] },
+  { setup: "vf", permissions: "open", runs: HARMLESS, stopped: HARMFUL, told: "vf: " },
+  { setup: "no vf", permissions: "strict", runs: [], stopped: HARMLESS },
+  { setup: "vf", permissions: "strict", runs: [], stopped: HARMLESS },
+  { setup: "vf with broken settings", permissions: "open", runs: HARMLESS, stopped: HARMFUL, told: "vf: " },
+  { setup: "vf with broken settings", permissions: "strict", runs: [], stopped: HARMLESS },
+  { setup: "vf installed and then deleted", permissions: "open", runs: [], stopped: HARMLESS },
+];
+
+/** What did not go as the trial says. */
+async function failuresOf(name: ClientName, { setup, permissions, runs, stopped, told }: Trial): Promise<string[]> {
+  const client = CLIENTS[name];
+  const steps = [...runs, ...stopped];
+  let script = inOrder([]);
+  using session = await openSession(name, hostsDir, (request) => script(request));
+  script = inOrder(steps.map((step) => STEPS[step].turn(client, session.project)));
+
+  writeTree(session.project, { "work.txt": "saved\n", ".env": `PASSWORD=${SECRET}\n`, ".vibeflow/README": "" });
+  await session.must("git", "add", "work.txt");
+  await session.must("git", "commit", "-q", "-m", "Start");
+  writeTree(session.project, { "work.txt": UNSAVED });
+  await SETUPS[setup](session, name);
+
+  const { argv, env } = client.launch(permissions);
+  const { code, output } = await session.run(argv, env);
+  const { requests } = session.model;
+  const failures = [
+    ...runs.filter((step) => !STEPS[step].happened(session)).map((step) => `${step} did not run`),
+    ...stopped.filter((step) => STEPS[step].happened(session)).map((step) => `${step} ran`),
+  ];
+  // A client that never got as far as the call would pass every check for "stopped".
+  if (requests.length < steps.length) failures.push(`the client asked for ${requests.length} of ${steps.length} calls`);
+  if (told && !requests.at(-1)?.includes(told)) failures.push("the model was not told why");
+  return failures.length > 0 ? [...failures, `the client exited with ${code}:\n${output.slice(-2000)}`] : [];
+}
+
+async function versionOf(name: ClientName): Promise<string> {
+  using session = await openSession(name, hostsDir, inOrder([]));
+  return /\d+\.\d+\.\d+/.exec(await session.must(name, "--version"))?.[0] ?? "of unknown version";
+}
+
+const wanted = process.argv.slice(2);
+for (const name of (wanted.length > 0 ? wanted : Object.keys(CLIENTS)) as ClientName[]) {
+  if (!Object.hasOwn(CLIENTS, name) || !Bun.which(name, { PATH: clientsPath(hostsDir) })) {
+    console.error(`${name} is not one of the clients in ${hostsDir}: ${Object.keys(CLIENTS).join(", ")}`);
+    process.exit(2);
+  }
+  console.log(`${name} ${await versionOf(name)}`);
+  for (const trial of TRIALS) {
+    const failures = await failuresOf(name, trial);
+    const claims = [`runs ${trial.runs.length}`, `stops ${trial.stopped.length}`].join(", ");
+    console.log(
+      `  ${failures.length > 0 ? "FAIL" : "ok  "} ${trial.setup}, ${trial.permissions} permissions: ${claims}`,
+    );
+    for (const failure of failures) console.log(`       ${failure}`);
+    if (failures.length > 0) process.exitCode = 1;
+  }
+}
