@@ -1,3 +1,77 @@
-import { command } from "../command.ts";
+import { resolve } from "node:path";
+import { count } from "../../text/phrases.ts";
+import { Problem } from "../../text/problem.ts";
+import { listCopies, namesCopy } from "../../undo/copies.ts";
+import { changesAnything, planLatest, type Restoration, restoreCopy } from "../../undo/restore.ts";
+import { openStore } from "../../undo/store.ts";
+import { command, currentSettings, type ExitCode, JSON_FLAG } from "../command.ts";
+import { confirm, inform, print, printJson, warn } from "../output.ts";
+import { hintIfOff, printCopy, printSteps } from "./undo/report.ts";
 
-export const undo = command({ description: "Not built yet" });
+const STEPS_SHOWN = 30;
+
+const blockedIn = ({ files, git }: Restoration) => [...files, ...git].filter(({ action }) => action === "blocked");
+
+function report(restoration: Restoration, json: boolean | undefined): ExitCode {
+  if (json) printJson(restoration);
+  else {
+    printCopy(restoration.copy);
+    printSteps(restoration, STEPS_SHOWN);
+  }
+  return blockedIn(restoration).length > 0 ? 1 : 0;
+}
+
+function printOutcome(done: Restoration): void {
+  const blocked = blockedIn(done).length;
+  print();
+  print(blocked > 0 ? `${count(blocked, "item")} could not be restored.` : "Restored.");
+  if (done.backup) print(`To take this back: vf undo ${done.backup}`);
+}
+
+export const undo = command({
+  description: "Bring back what a command destroyed: vf undo [ID] [PATH...], by default the project's latest copy",
+  variadic: true,
+  args: {
+    "dry-run": { type: "boolean", description: "Say what would change, and change nothing" },
+    yes: { type: "boolean", alias: "y", description: "Do not ask first" },
+    ...JSON_FLAG,
+  },
+  subCommands: {
+    list: async () => (await import("./undo/list.ts")).list,
+    show: async () => (await import("./undo/show.ts")).show,
+    prune: async () => (await import("./undo/prune.ts")).prune,
+  },
+  async run(args) {
+    const settings = await currentSettings();
+    const store = openStore(settings);
+    const [first] = args._;
+    const id = first && namesCopy(store, first) ? first : undefined;
+    const options = { env: settings.env, paths: args._.slice(id ? 1 : 0).map((path) => resolve(path)) };
+
+    if (!id) listCopies(store).problems.forEach(warn);
+    const plan = id
+      ? restoreCopy(store, id, { ...options, dryRun: true })
+      : planLatest(store, settings.projectRoot, options);
+    if (!plan) {
+      const subject = first ? `for ${args._.join(" ")}` : "in this project";
+      warn(`no copy has anything to bring back ${subject}. See: vf undo list --all`);
+      hintIfOff(settings);
+      if (args.json) printJson({ copy: null, files: [], git: [] });
+      return 1;
+    }
+    if (args["dry-run"] || !changesAnything(plan)) return report(plan, args.json);
+
+    if (!args.yes) {
+      report(plan, args.json);
+      if (args.json || !process.stdin.isTTY) throw new Problem("nothing was changed; add --yes to restore this");
+      if (!(await confirm("Restore this?"))) {
+        inform("Nothing was changed.");
+        return 1;
+      }
+    }
+    const done = restoreCopy(store, plan.copy.id, options);
+    const code = report(done, args.json);
+    if (!args.json) printOutcome(done);
+    return code;
+  },
+});
