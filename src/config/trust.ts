@@ -11,7 +11,7 @@ const LOCK_WAIT_MS = 5000;
 
 const hooksOf = ({ hooks }: JsonObject) => (isObject(hooks) ? hooks : {});
 
-/** The parts of a project's settings that lower scrutiny or name something to run. Each is trusted by itself. */
+/** The parts of a project's settings that lower scrutiny. Each is trusted by itself. */
 const PARTS = {
   "hooks.exceptions": (data) => hooksOf(data).exceptions,
   "hooks.tiers": (data) => {
@@ -19,7 +19,6 @@ const PARTS = {
     const entries = Object.entries(isObject(tiers) ? tiers : {});
     return Object.fromEntries(entries.filter(([, tier]) => tier === "low" || tier === "medium"));
   },
-  workflow: (data) => data.workflow,
 } satisfies Record<string, (data: JsonObject) => unknown>;
 
 export type TrustPart = keyof typeof PARTS;

@@ -1,7 +1,16 @@
 import type { Settings } from "../../config/settings.ts";
+import { messageOf } from "../../text/problem.ts";
 import { DEFAULT_POLICY, type Policy } from "./policy.ts";
 
 /** Never throws: whatever is wrong with the settings, the built-in rules stay on. */
-export async function loadPolicy(_settings: Settings): Promise<Policy> {
-  return DEFAULT_POLICY;
+export async function loadPolicy(settings: Settings): Promise<Policy> {
+  if (!settings.user && !settings.project) return DEFAULT_POLICY;
+  try {
+    return await (await import("./compose.ts")).composePolicy(settings);
+  } catch (error) {
+    // Nor may a repository's file cost the user their own rules.
+    const rest = settings.project ? await loadPolicy({ ...settings, project: undefined }) : DEFAULT_POLICY;
+    const { path } = settings.project ?? settings.user ?? {};
+    return { ...rest, problems: [...rest.problems, `${path} could not be applied: ${messageOf(error)}`] };
+  }
 }

@@ -1,6 +1,7 @@
 import type { Effect } from "../rules/effect.ts";
 import type { Rule } from "../rules/rule.ts";
 import type { Invocation } from "../shell/invocation.ts";
+import type { ToolCall } from "../tool-call.ts";
 import type { Finding } from "../verdict.ts";
 
 /** What the user's and the project's settings change about the guard. */
@@ -9,10 +10,14 @@ export interface Policy {
   rules: readonly Rule[];
   /** The last word on one invocation's findings: exceptions, changed tiers and protected paths. */
   review(invocation: Invocation, effects: readonly Effect[], findings: Finding[]): Finding[];
+  /** Findings on the raw text of a whole call. */
+  screen?(call: ToolCall): Finding[];
   history: boolean;
   undo: boolean;
-  /** What is wrong with the settings. */
+  /** What is wrong with the settings that the guard reads. */
   problems: readonly string[];
+  /** What the project's settings would lower if they were trusted. */
+  untrusted?: readonly string[];
 }
 
 export const DEFAULT_POLICY: Policy = {

@@ -1,0 +1,25 @@
+import type { Settings } from "../../config/settings.ts";
+import { type Effective, effectiveSettings } from "./effective.ts";
+import { customFindings, toRule } from "./own-rules.ts";
+import type { Policy } from "./policy.ts";
+import { retiered, review } from "./review.ts";
+
+/** A misspelt id would change nothing, in silence. */
+async function unknownIds(effective: Effective, settings: Settings): Promise<string[]> {
+  if (effective.tiers.length === 0 && !effective.exceptions.some(({ rules }) => rules)) return [];
+  return (await import("./catalogue.ts")).unknownRuleIds(effective, settings);
+}
+
+export async function composePolicy(settings: Settings): Promise<Policy> {
+  const effective = await effectiveSettings(settings);
+  const { rules, custom, tiers, anchors, history, undo, problems, untrusted } = effective;
+  return {
+    rules: rules.map((rule) => toRule(rule, anchors)),
+    review: (invocation, effects, findings) => review(effective, invocation, effects, findings),
+    screen: (call) => customFindings(custom, call).map((finding) => retiered(finding, tiers)),
+    history,
+    undo,
+    problems: [...problems, ...(await unknownIds(effective, settings))],
+    untrusted,
+  };
+}
