@@ -1,9 +1,9 @@
 import type { Env } from "../config/paths.ts";
 import { loadSettings, type SettingsFile } from "../config/settings.ts";
-import { analyse } from "./analyse.ts";
+import { assess, settingsNotes } from "./policy/assess.ts";
 import { loadPolicy } from "./policy/load.ts";
 import type { HookRequest, Stage, StageContext } from "./stages/stage.ts";
-import type { Verdict } from "./verdict.ts";
+import { interrupts, type Verdict } from "./verdict.ts";
 
 interface OptionalStage {
   applies(verdict: Verdict, context: StageContext): boolean;
@@ -15,22 +15,27 @@ function switchedOn(file: SettingsFile | undefined, block: string): boolean {
   return (file?.data[block] as { enabled?: unknown } | null | undefined)?.enabled === true;
 }
 
-const STAGES: readonly OptionalStage[] = [
-  {
-    applies: (_, { settings }) => switchedOn(settings.project, "typesafe") || switchedOn(settings.user, "typesafe"),
-    load: async () => (await import("./stages/judge.ts")).askJudge,
-  },
-  {
-    applies: ({ decision, findings }, { policy }) =>
-      policy.undo && decision !== "block" && findings.some((finding) => finding.loss),
-    load: async () => (await import("./stages/undo.ts")).saveCopies,
-  },
-  {
-    applies: ({ decision }, { settings, unattended }) =>
-      decision === "require_approval" && unattended && switchedOn(settings.user, "brain"),
-    load: async () => (await import("./stages/brain.ts")).askBrain,
-  },
-];
+const JUDGE: OptionalStage = {
+  applies: (_, { settings }) => switchedOn(settings.project, "typesafe") || switchedOn(settings.user, "typesafe"),
+  load: async () => (await import("./stages/judge.ts")).askJudge,
+};
+
+const UNDO: OptionalStage = {
+  applies: ({ decision, findings }, { policy }) =>
+    policy.undo && decision !== "block" && findings.some((finding) => finding.loss),
+  load: async () => (await import("./stages/undo.ts")).saveCopies,
+};
+
+const APPROVAL: OptionalStage = {
+  applies: ({ decision }) => decision === "require_approval",
+  load: async () => (await import("./stages/approval.ts")).redeemApproval,
+};
+
+const BRAIN: OptionalStage = {
+  applies: ({ decision }, { settings, unattended }) =>
+    decision === "require_approval" && unattended && switchedOn(settings.user, "brain"),
+  load: async () => (await import("./stages/brain.ts")).askBrain,
+};
 
 /** The verdict that `stage` gives by the deadline, or else the one it was handed. */
 async function attempt(stage: OptionalStage, verdict: Verdict, context: StageContext): Promise<Verdict> {
@@ -47,13 +52,23 @@ async function attempt(stage: OptionalStage, verdict: Verdict, context: StageCon
   }
 }
 
-/** The analysis, then each optional stage that the settings switch on. */
+/** The analysis, the stages that the settings switch on, and then the approval code and the history. */
 export async function decide(request: HookRequest, env: Env): Promise<Verdict> {
   const settings = await loadSettings(request.call.cwd, env);
-  const context = { ...request, settings, policy: await loadPolicy(settings) };
-  let verdict = await analyse(request.call, { env, policy: context.policy, deadline: request.deadline });
-  for (const stage of STAGES) {
+  const policy = await loadPolicy(settings);
+  const context = { ...request, settings, policy };
+  let verdict = await assess(request.call, { env, policy, deadline: request.deadline });
+  for (const stage of [JUDGE, UNDO, APPROVAL, BRAIN]) {
     if (stage.applies(verdict, context)) verdict = await attempt(stage, verdict, context);
   }
-  return verdict;
+
+  const offer = interrupts(verdict)
+    ? (await import("./stages/approval.ts")).offerApproval(verdict, context)
+    : undefined;
+  if (policy.history && settings.userRoot && env.VF_NO_HISTORY !== "1") {
+    const { appendRecord, recordOf } = await import("./history/write.ts");
+    await appendRecord(settings.userRoot, recordOf(request, verdict, offer?.approval));
+  }
+  const notes = [...verdict.notes, ...(offer ? [offer.note] : []), ...settingsNotes(policy, verdict)];
+  return { ...verdict, approvalCode: offer?.approval?.code, notes };
 }

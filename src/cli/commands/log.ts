@@ -1,3 +1,86 @@
-import { command } from "../command.ts";
+import { readHooks } from "../../config/hooks.ts";
+import { type Settings, settingsPath } from "../../config/settings.ts";
+import { followHistory, type HistoryFilter, parseDecisions, readHistory } from "../../hook/history/read.ts";
+import type { HistoryRecord } from "../../hook/history/record.ts";
+import { rank } from "../../hook/verdict.ts";
+import { oneLine } from "../../text/printable.ts";
+import { Problem } from "../../text/problem.ts";
+import { localTime, parseMoment } from "../../text/time.ts";
+import { command, currentSettings, type ExitCode } from "../command.ts";
+import { inform, print, warn } from "../output.ts";
 
-export const log = command({ description: "Not built yet" });
+const DEFAULT_LIMIT = 50;
+const SETTLERS = { approval: "approved with vf allow", brain: "settled by the brain" };
+
+function printRecord(record: HistoryRecord): void {
+  const { time, decision, host, cwd, command, findings, notes = [], settledBy, approval, copy } = record;
+  print(`${localTime(time)}  ${decision.padEnd(16)}  ${oneLine(host).padEnd(8)}  ${oneLine(command, 160)}`);
+  const notable = findings.filter(({ tier }) => rank(tier) >= rank("medium"));
+  const details = [
+    ...notable.map(({ tier, rule, reason }) => `${tier}: ${reason} (${rule})`),
+    ...(notable.length > 0 ? [`in ${cwd}`] : []),
+    ...notes,
+    settledBy && SETTLERS[settledBy],
+    approval && `to approve: vf allow ${approval.code}`,
+    copy && !notes.some((note) => note.includes(copy)) && `undo copy: ${copy}`,
+  ];
+  for (const detail of details) if (detail) print(`    ${oneLine(detail)}`);
+}
+
+/** JSON leaves some control characters as they are. Escaped, they parse to the same text and harm no terminal. */
+function printJsonLine(record: HistoryRecord): void {
+  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  print(JSON.stringify(record).replace(/[\x7f-\x9f\u2000-\u206f]/g, escaped));
+}
+
+function parseLimit(typed: string | undefined, since: string | undefined): number {
+  if (typed === undefined) return since === undefined ? DEFAULT_LIMIT : Number.POSITIVE_INFINITY;
+  if (!/^(?:\d+|all)$/.test(typed)) throw new Problem(`--limit takes a whole number or "all", not "${typed}"`);
+  return typed === "all" ? Number.POSITIVE_INFINITY : Number(typed);
+}
+
+function warnIfOff(settings: Settings): void {
+  if (settings.user?.problem) warn(`nothing is being recorded: ${settings.user.problem}`);
+  else if (!readHooks(settings).value.history) {
+    warn(
+      `the history is off; \`vf install\` switches it on, as does hooks.history in ${settingsPath(settings, "user")}`,
+    );
+  }
+}
+
+export const log = command({
+  description: "Show the guard's decisions, oldest first",
+  args: {
+    since: { type: "string", valueHint: "time", description: "From this time on: 30m, 2h, 7d, today, 2026-03-01" },
+    decision: { type: "string", valueHint: "list", description: "Only these: allow, warn, require_approval, block" },
+    host: { type: "string", valueHint: "name", description: "Only calls from this host" },
+    grep: {
+      type: "string",
+      valueHint: "text",
+      description: "Only with this text in a command, folder, rule or reason",
+    },
+    limit: {
+      type: "string",
+      alias: "n",
+      description: `The last N, or all. Default: ${DEFAULT_LIMIT}; all with --since`,
+    },
+    follow: { type: "boolean", alias: "f", description: "Keep printing decisions as they are made" },
+    json: { type: "boolean", description: "Print each record as one line of JSON" },
+  },
+  async run({ since, decision, host, grep, limit, follow, json }): Promise<ExitCode> {
+    const filter: HistoryFilter = {
+      since: since === undefined ? undefined : parseMoment(since),
+      decisions: decision === undefined ? undefined : parseDecisions(decision),
+      host,
+      text: grep,
+    };
+    const settings = await currentSettings();
+    const { records, newer } = readHistory(settings, { ...filter, limit: parseLimit(limit, since) });
+    warnIfOff(settings);
+    const show = json ? printJsonLine : printRecord;
+    for (const record of records.toReversed()) show(record);
+    if (follow) for await (const record of followHistory(settings, newer, filter)) show(record);
+    else if (records.length === 0 && !json) inform("No decisions to show.");
+    return 0;
+  },
+});

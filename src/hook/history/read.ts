@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { Settings } from "../../config/settings.ts";
 import { endOf, type Position, readBackward, readForward } from "../../state/line-log.ts";
 import { Problem } from "../../text/problem.ts";
-import type { Decision } from "../verdict.ts";
+import { DECISIONS, type Decision } from "../verdict.ts";
 import { type HistoryRecord, HistoryRecordSchema } from "./record.ts";
 import { historyLog } from "./store.ts";
 
@@ -41,6 +41,22 @@ function positionOf(cursor: string): Position | undefined {
   const [, file, offset] = /^(\d+)-(\d{1,15})$/.exec(cursor) ?? [];
   if (!file) throw new Problem(`"${cursor}" is not a place in the history`);
   return { file, offset: Number(offset) };
+}
+
+/** What the hosts call them. */
+const DECISION_ALIASES = new Map([
+  ["ask", "require_approval"],
+  ["deny", "block"],
+]);
+
+/** A list as it is typed: `warn,block`. */
+export function parseDecisions(typed: string): Decision[] {
+  return typed.split(",").map((word) => {
+    const name = word.trim().toLowerCase().replace("-", "_");
+    const decision = DECISIONS.find((known) => known === (DECISION_ALIASES.get(name) ?? name));
+    if (!decision) throw new Problem(`"${word}" is not a decision; choose from ${DECISIONS.join(", ")}`);
+    return decision;
+  });
 }
 
 function passes(record: HistoryRecord, { since, decisions, host, text, approvalCode }: HistoryFilter): boolean {

@@ -24,7 +24,7 @@ export const HistoryRecordSchema = v.object({
   raisedByJudge: v.optional(v.boolean()),
   settledBy: v.optional(v.picklist(["approval", "brain"])),
   /** The code that the refusal carried, and the full digest that it abbreviates. */
-  approval: v.optional(v.object({ code: v.string(), fingerprint: v.string() })),
+  approval: v.optional(v.object({ code: v.string(), fingerprint: v.pipe(v.string(), v.hash(["sha256"])) })),
   /** The id of the undo copy. */
   copy: v.optional(v.string()),
 });

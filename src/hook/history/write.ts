@@ -42,14 +42,12 @@ export function recordOf(
     omitted: omitted || undefined,
     tier: verdict.tier,
     decision: verdict.decision,
-    findings: verdict.findings
-      .slice(0, KEPT_FINDINGS)
-      .map(({ rule, tier, reason, instead }) => ({
-        rule,
-        tier,
-        reason: short(reason),
-        instead: instead && short(instead),
-      })),
+    findings: verdict.findings.slice(0, KEPT_FINDINGS).map(({ rule, tier, reason, instead }) => ({
+      rule,
+      tier,
+      reason: short(reason),
+      instead: instead && short(instead),
+    })),
     notes: verdict.notes.length > 0 ? verdict.notes.map(short) : undefined,
     raisedByJudge: verdict.raisedByJudge,
     settledBy: verdict.settledBy,
@@ -58,12 +56,7 @@ export function recordOf(
   };
 }
 
-/** Whether the record was written. A read-only or full disk must not reach the verdict. */
-export async function appendRecord(userRoot: string, record: HistoryRecord): Promise<boolean> {
-  try {
-    await appendLine(historyLog(userRoot), record);
-    return true;
-  } catch {
-    return false;
-  }
+/** Never throws: a read-only or full disk must not reach the verdict. */
+export async function appendRecord(userRoot: string, record: HistoryRecord): Promise<void> {
+  await appendLine(historyLog(userRoot), record).catch(() => {});
 }
