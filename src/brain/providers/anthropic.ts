@@ -1,0 +1,39 @@
+import type { Provider } from "../provider.ts";
+import { fieldsOf } from "../text.ts";
+import { type ProviderOptions, postJson, textBlocks, tokens } from "./http.ts";
+
+export const ANTHROPIC_BASE_URL = "https://api.anthropic.com";
+
+/** Anthropic's Messages API. It sends no sampling parameters, which current models reject. */
+export function createAnthropicProvider(options: ProviderOptions = {}): Provider {
+  const { apiKey, effort, baseUrl = ANTHROPIC_BASE_URL } = options;
+  const url = `${baseUrl.replace(/(?:\/v1(?:\/messages)?)?\/*$/, "")}/v1/messages`;
+  const headers = { "anthropic-version": "2023-06-01", ...(apiKey && { "x-api-key": apiKey }), ...options.headers };
+  return {
+    id: "anthropic",
+    async complete({ model, system, messages, maxTokens }, { signal }) {
+      const body = {
+        model,
+        max_tokens: maxTokens,
+        system: system.map(({ text }) => text).join("\n\n"),
+        messages,
+        ...(effort && { output_config: { effort } }),
+      };
+      const reply = await postJson(url, { headers, body, signal, apiKey });
+      if (!Array.isArray(reply.content)) throw new Error("the response is not in the Messages format; check baseUrl");
+      const usage = fieldsOf(reply.usage);
+      const stopReason = String(reply.stop_reason ?? "unknown");
+      return {
+        model,
+        content: textBlocks(reply.content),
+        stopReason: stopReason === "model_context_window_exceeded" ? "max_tokens" : stopReason,
+        usage: {
+          input: tokens(usage.input_tokens),
+          output: tokens(usage.output_tokens),
+          cacheRead: tokens(usage.cache_read_input_tokens) || undefined,
+          cacheWrite: tokens(usage.cache_creation_input_tokens) || undefined,
+        },
+      };
+    },
+  };
+}

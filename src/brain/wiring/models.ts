@@ -1,0 +1,70 @@
+import type { BrainModel, BrainSettings } from "../../config/brain.ts";
+import type { Env } from "../../config/paths.ts";
+import { type AssembleBrainTiersOptions, assembleBrainTiers, type BrainTiers } from "../assemble.ts";
+import type { Provider } from "../provider.ts";
+import { ANTHROPIC_BASE_URL, createAnthropicProvider } from "../providers/anthropic.ts";
+import { createOpenAiProvider, OPENAI_BASE_URL, OPENROUTER_HOST } from "../providers/openai.ts";
+
+const VENDORS = {
+  anthropic: { baseUrl: ANTHROPIC_BASE_URL, keyEnv: "ANTHROPIC_API_KEY", create: createAnthropicProvider },
+  openai: { baseUrl: OPENAI_BASE_URL, keyEnv: "OPENAI_API_KEY", create: createOpenAiProvider },
+};
+
+/** Where a model's calls go, and with which key. It never holds the key. */
+export interface Endpoint {
+  label: string;
+  host: string;
+  /** It is on this machine. */
+  local: boolean;
+  keyEnv: string | undefined;
+  /** Why it cannot be called from this environment. */
+  problem: string | undefined;
+}
+
+export function labelOfModel({ provider, model, baseUrl }: BrainModel): string {
+  return `${provider}/${model}${baseUrl ? `@${new URL(baseUrl).host}` : ""}`;
+}
+
+export function endpointOf(model: BrainModel, env: Env): Endpoint {
+  const vendor = VENDORS[model.provider];
+  const { host, hostname, protocol } = new URL(model.baseUrl ?? vendor.baseUrl);
+  const local = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname);
+  // A vendor's key is never offered to somebody else's server unless apiKeyEnv says so.
+  const usual = new Map([
+    [new URL(vendor.baseUrl).host, vendor.keyEnv],
+    [OPENROUTER_HOST, "OPENROUTER_API_KEY"],
+  ]);
+  const needed = model.apiKeyEnv ?? usual.get(host);
+  const keyEnv = needed ?? (local && env[vendor.keyEnv] ? vendor.keyEnv : undefined);
+  let problem: string | undefined;
+  if (needed && !env[needed]?.trim()) problem = `${needed} is not set`;
+  else if (keyEnv && protocol === "http:" && !local) problem = `its key would travel unencrypted to ${host}; use https`;
+  return { label: labelOfModel(model), host, local, keyEnv, problem };
+}
+
+/** Throws if the model cannot be called from this environment. */
+export function providerFor(model: BrainModel, env: Env): Provider {
+  const { keyEnv, problem } = endpointOf(model, env);
+  if (problem) throw new Error(problem);
+  const { baseUrl, effort } = model;
+  return VENDORS[model.provider].create({ baseUrl, effort, apiKey: keyEnv && env[keyEnv]?.trim() });
+}
+
+/** Every model that may be called, once each: the pool, then the council's own. */
+export function allModels({ models, council }: BrainSettings): BrainModel[] {
+  const all = [...models, ...(council.enabled === false ? [] : [...council.voters, council.judge ?? []].flat())];
+  return all.filter((model, index) => all.findIndex((other) => labelOfModel(other) === labelOfModel(model)) === index);
+}
+
+type Runtime = Omit<AssembleBrainTiersOptions, "config" | "resolveProvider">;
+
+export function tiersFor(config: BrainSettings, env: Env, runtime: Runtime = {}): BrainTiers {
+  const labelled = <M extends BrainModel>(model: M) => ({ ...model, label: labelOfModel(model) });
+  const { voters, judge } = config.council;
+  const council = { ...config.council, voters: voters.map(labelled), judge: judge && labelled(judge) };
+  return assembleBrainTiers<BrainModel>({
+    ...runtime,
+    config: { ...config, models: config.models.map(labelled), council },
+    resolveProvider: (model) => providerFor(model, env),
+  });
+}

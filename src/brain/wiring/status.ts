@@ -1,0 +1,62 @@
+import { type BrainSettings, readBrain } from "../../config/brain.ts";
+import type { Settings } from "../../config/settings.ts";
+import type { BrainCircuitBreaker } from "../circuit.ts";
+import type { BrainAutoRisk } from "../risk.ts";
+import { allModels, type Endpoint, endpointOf, tiersFor } from "./models.ts";
+import { poolState } from "./pool-state.ts";
+
+export interface BrainStatus extends Pick<BrainSettings, "enabled" | "strategy" | "mode" | "terminalPolicy"> {
+  ceiling: BrainAutoRisk;
+  /** What that ceiling lets the hook's brain approve, as a sentence. */
+  mayApprove: string;
+  /** What leaves the machine, as sentences. */
+  egress: string[];
+  /** The pool, then the council's own models. */
+  models: Endpoint[];
+  council: { minRisk: string; seats: string[]; judge: string | undefined; judgeIsVoter: boolean } | undefined;
+  breaker: ReturnType<BrainCircuitBreaker["status"]>;
+  /** What is wrong with the settings or the environment. */
+  problems: string[];
+}
+
+const NEVER = "It never sees a blocked call, one that the judge raised, or a change to the guard.";
+const NOTHING = "it approves no tool call: each one that would have asked you is refused.";
+const ANYTHING = `it may approve a call that loses something for good, such as a force push or a dropped table. ${NEVER}`;
+const MAY_APPROVE: Record<BrainAutoRisk, string> = {
+  off: NOTHING,
+  low: NOTHING,
+  medium: `it may approve a call only if all that it would lose is local files of which vf has just made a whole undo copy (hooks.undo). Any other call is high risk, and is refused without asking a model. ${NEVER}`,
+  high: ANYTHING,
+  all: ANYTHING,
+};
+
+function egressOf(models: readonly Endpoint[]): string[] {
+  if (models.length === 0) return ["No model is configured, so nothing leaves this machine."];
+  const hosts = new Set(models.map(({ host, local }) => (local ? `${host} (this machine)` : host)));
+  return [
+    `Sent to ${[...hosts].join(", ")}, for each call within the ceiling: the command or the file's path, the working folder, the guard's findings, your own latest messages to the agent, and how like decisions went.`,
+    "Never sent: the agent's prose, its tools' output, or the files that a call names. Recognisable secrets are masked first; one with no telling shape or name is not.",
+  ];
+}
+
+/** Makes no request and writes nothing. */
+export function brainStatus(settings: Settings): BrainStatus {
+  const { value: config, problems } = readBrain(settings);
+  const { enabled, maxAutoRisk: ceiling, strategy, mode, terminalPolicy } = config;
+  const tiers = tiersFor(config, settings.env);
+  const models = allModels(config).map((model) => endpointOf(model, settings.env));
+  const { councilLabels: seats, judgeLabel: judge, judgeIsVoter } = tiers;
+  return {
+    enabled,
+    ceiling,
+    mayApprove: `At the ceiling "${ceiling}" ${MAY_APPROVE[ceiling]}`,
+    egress: egressOf(models),
+    strategy,
+    mode,
+    terminalPolicy,
+    models,
+    council: tiers.council && { minRisk: config.council.minRisk, seats, judge, judgeIsVoter },
+    breaker: settings.userRoot ? poolState(settings, config).circuit.status() : { state: "closed", failures: 0 },
+    problems: [settings.user?.problem ?? [], problems, tiers.warnings].flat(),
+  };
+}
