@@ -1,0 +1,75 @@
+import { UNKNOWN } from "../../shell/word.ts";
+import { destroys, disrupts, notes } from "../effect.ts";
+import { authorityOf, isLoopback } from "./disposable.ts";
+import { sqlEffects } from "./sql/script.ts";
+import type { Effects } from "./subcommands.ts";
+
+export interface ApiRequest {
+  /** In upper case. */
+  method: string;
+  url: string;
+  /** The URL for a message. */
+  shown: string;
+  body: string;
+}
+
+/** Things that an API deletes in ordinary work, and that are small or made again in a moment. */
+const SMALL_RESOURCE =
+  /\/(?:comments|notes|reactions|award_emoji|labels|assignees|requested_reviewers|reviews|sub_issue|subscription|starred|following|lock|caches?|artifacts|sessions?|logout|_?scroll|_pit)(?:\/[^/]*)?\/?$/;
+
+/** The ports of Elasticsearch, Solr, Meilisearch, Typesense, Qdrant, CouchDB, ClickHouse and RabbitMQ. */
+const DATABASE_PORT = /:(?:9200|8983|7700|8108|6333|5984|8123|15672)$/;
+
+const DESTRUCTIVE_WORD = /(?:^|_)(?:delete|destroy|purge|wipe|truncate|drop|terminate)(?:_|$)/;
+const SMALL_MUTATION = /comment|reaction|label|review|draft|cache|session|_item|relation/;
+
+/** What an HTTP request takes away. A development server on this machine is the agent's to try things on. */
+export function requestEffects(request: ApiRequest): Effects {
+  const { method, url, shown, body } = request;
+  const authority = authorityOf(url);
+  if (isLoopback(url) && !DATABASE_PORT.test(authority)) return undefined;
+  const [path = ""] = url.split(/[?#]/, 1);
+
+  if (method === "DELETE") {
+    const branch = /\/(?:git\/refs\/heads|repository\/branches)\/(.+)/.exec(path)?.[1];
+    const isSmall = branch ? !isSharedBranch(branch) : SMALL_RESOURCE.test(path);
+    return isSmall ? notes(`removes ${shown}`) : destroys(`whatever ${shown} names, with a DELETE request`);
+  }
+  const mutation = destructiveMutation(body);
+  if (mutation) return disrupts(`sends the GraphQL mutation ${mutation} to ${shown}`);
+  if (/:(?:8123|8443)$/.test(authority) && !/^\s*[{[]/.test(body)) return sqlEffects(`${queryOf(url)};${body}`);
+  if (method === "GET" || method === "HEAD") return undefined;
+  if (/\/(?:query|sql|_sql|statements|raw)$/.test(path)) return sqlEffects(sqlField(body));
+  const lastStep = snakeCase(path.replace(/\/$/, "").split(/[/:.]/).at(-1) ?? "");
+  const deletes = /^_?(?:(?:bulk|batch)_)?(?:delete|destroy|purge|wipe|truncate|drop)(?:_(?:all|batch|by_query))?$/;
+  return deletes.test(lastStep) ? destroys(`whatever ${shown} is asked to delete`) : undefined;
+}
+
+function isSharedBranch(name: string): boolean {
+  return name.includes(UNKNOWN) || /^(?:main|master|trunk|develop|prod(?:uction)?|release\b.*)$/.test(name);
+}
+
+/** The name of a mutation's field that deletes something of weight. Its string arguments are only data. */
+function destructiveMutation(body: string): string | undefined {
+  const start = body.search(/(?:^|"query"\s*:\s*"|query=)(?:[ \t\r]|\\n)*\n?[ \t]*mutation\b/m);
+  if (start < 0) return undefined;
+  const document = body.slice(body.indexOf("mutation", start));
+  const fields = document.slice(document.indexOf("{")).matchAll(/(?:[{}:]|\\n)\s*(\w+)\s*\((?=\s*(?:\\n\s*)?\w+\s*:)/g);
+  return [...fields]
+    .map(([, name = ""]) => name)
+    .find((name) => DESTRUCTIVE_WORD.test(snakeCase(name)) && !SMALL_MUTATION.test(snakeCase(name)));
+}
+
+function snakeCase(name: string): string {
+  return name.replace(/(?<=[a-z])[A-Z]|-/g, (start) => `_${start.replace("-", "")}`).toLowerCase();
+}
+
+function queryOf(url: string): string {
+  return new URLSearchParams(url.split("?")[1]).get("query") ?? "";
+}
+
+/** The SQL in a JSON body. The body may be partly unknown, so it cannot be parsed as a whole. */
+function sqlField(body: string): string {
+  const [, escaped = ""] = /"(?:query|sql|statement)"\s*:\s*"((?:\\.|[^"\\])*)/.exec(body) ?? [];
+  return escaped.replace(/\\(.)/g, (_, char: string) => ("nrt".includes(char) ? "\n" : char));
+}

@@ -1,0 +1,75 @@
+import { listOf } from "../../../text/phrases.ts";
+import { destroys, notes, type PlainEffect } from "../effect.ts";
+import { type Rule, rule } from "../rule.ts";
+import { onDatabase } from "./disposable.ts";
+import { contentsOf, inputOf, textsOf } from "./input.ts";
+
+const STRING_OR_COMMENT = /"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
+const CALL =
+  /\.\s*(dropDatabase|drop|dropCollection|dropAllUsers|deleteMany|remove|updateMany)\s*\((\s*(?:\{\s*\}\s*)?[,)])?/g;
+
+/** What a script for the MongoDB shell takes away. */
+function scriptEffect(script: string): PlainEffect | undefined {
+  // A string that is one word may be a collection's name; any other could only mislead.
+  const code = script
+    .replace(STRING_OR_COMMENT, (text) => (/^["'][\w.-]+["']$/.test(text) ? text.replaceAll(".", "_") : " "))
+    .replace(/\[["'](\w+)["']\]/g, ".$1");
+  const lost = new Set<string>();
+  let removesSome = false;
+  for (const { 1: method, 2: noFilter, index } of code.matchAll(CALL)) {
+    const owner = /(?:\.(\w+)|getCollection\(["']([\w-]+)["']\))\s*$/.exec(code.slice(Math.max(index - 80, 0), index));
+    const name = owner?.[1] ?? owner?.[2];
+    const collection = name ? `the collection ${name}` : "a collection";
+    if (method === "dropDatabase") lost.add("the whole database");
+    else if (method === "dropAllUsers") lost.add("every user of the database");
+    else if (method?.startsWith("drop")) lost.add(collection);
+    else if (noFilter) lost.add(`${method === "updateMany" ? "values in " : ""}every document of ${collection}`);
+    else removesSome ||= method !== "updateMany";
+  }
+  const dropped = /Command\(\s*\{\s*["']?drop(Database)?["']?\s*:/.exec(code);
+  if (dropped) lost.add(dropped[1] ? "the whole database" : "a collection");
+  if (lost.size > 0) return destroys(listOf([...lost]));
+  return removesSome ? notes("removes some documents") : undefined;
+}
+
+export const MONGO_RULES: readonly Rule[] = [
+  rule({
+    id: "mongo.script",
+    summary: "Dropped collections and documents deleted with an empty filter cannot be brought back.",
+    match: {
+      program: ["mongosh", "mongo"],
+      valueFlags: "--eval -f --file --host --port -u --username -p --password --authenticationDatabase".split(" "),
+    },
+    effect: (command) => {
+      const scripts = command.operands.filter(({ text }) => text.endsWith(".js"));
+      const script = [
+        ...command.values("--eval").flatMap(textsOf),
+        ...contentsOf(command, [...scripts, ...command.values("-f", "--file")]),
+        ...inputOf(command),
+      ].join("\n");
+      const effect = scriptEffect(script);
+      return /getSiblingDB|^\s*use\b/m.test(script) ? effect : onDatabase(effect, command.operands[0]);
+    },
+    instead: "mongodump --out=/tmp/before",
+    examples: {
+      match: ["mongosh shop --eval 'db.dropDatabase()'", "mongosh shop --quiet --eval 'db.carts.deleteMany({})'"],
+      pass: ["mongosh shop --eval 'db.log.find({ text: \"db.carts.drop()\" })'"],
+    },
+  }),
+  rule({
+    id: "mongo.restore-drop",
+    summary: "With --drop, each collection is dropped before the copy is loaded.",
+    match: {
+      program: ["mongorestore", "mongoimport"],
+      valueFlags: ["-d", "--db"],
+      anyFlag: ["--drop"],
+      noFlag: ["--dryRun"],
+    },
+    effect: (command) => onDatabase(destroys("the collections that the copy replaces"), command.value("-d", "--db")),
+    instead: "mongodump --out=/tmp/before",
+    examples: {
+      match: ["mongorestore --drop dump/"],
+      pass: ["mongorestore dump/", "mongorestore --drop --dryRun dump/"],
+    },
+  }),
+];
