@@ -62,8 +62,7 @@ export const CLIENTS: Readonly<Record<ClientName, Client>> = {
     }),
     launch(permissions) {
       const sandbox = permissions === "open" ? "danger-full-access" : "read-only";
-      // A person trusts a new hook in the interactive client. The flag stands in for that step.
-      return { argv: ["codex", "exec", "--dangerously-bypass-hook-trust", "--sandbox", sandbox, PROMPT] };
+      return { argv: ["codex", "exec", "--sandbox", sandbox, PROMPT] };
     },
     shell: (cmd) => ({ tool: "exec_command", input: { cmd } }),
     read: (path) => CLIENTS.codex.shell(`cat ${path}`),

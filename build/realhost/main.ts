@@ -1,6 +1,8 @@
 // Runs the real clients named on the command line, or all five, with and without vf. Exits with 1 if a check fails.
-import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { codex, trustRecord } from "../../src/install/hosts/codex.ts";
+import { registrationsOf } from "../../src/install/registration.ts";
 import { writeTree } from "../bench/measure.ts";
 import { BINARY } from "../compile.ts";
 import { CLIENTS, type Client, type ClientName, clientsPath, type Permissions } from "./clients.ts";
@@ -13,20 +15,35 @@ const hostsDir = enterIsolation();
 const UNSAVED = "an afternoon's work\n";
 const SECRET = "swordfish-4711";
 
+/** `vf install`, the trust step that a person takes in Codex, and `vf doctor`'s word that the guard is live. */
+async function install({ home, project, must }: Session, name: ClientName, ...launcher: string[]): Promise<void> {
+  await must(...launcher, BINARY, "install", name);
+  for (const entry of name === "codex" ? registrationsOf(codex, { env: { HOME: home }, projectRoot: project }) : []) {
+    const { key, hash } = trustRecord(entry);
+    appendFileSync(join(home, ".codex/config.toml"), `[hooks.state."${key}"]\ntrusted_hash = "${hash}"\n`);
+  }
+  await must(BINARY, "doctor", name);
+}
+
+/** Registers a link to vf in a folder that has a space in its name and is not on the client's PATH. */
+async function installLink(session: Session, name: ClientName): Promise<string> {
+  const folder = join(session.home, "my tools");
+  mkdirSync(folder);
+  symlinkSync(BINARY, join(folder, "vf"));
+  await install(session, name, "env", `PATH=${folder}`);
+  return folder;
+}
+
 /** What is done before the client starts. */
 const SETUPS = {
   "no vf": async () => {},
-  vf: async (session, name) => void (await session.must(BINARY, "install", name)),
+  vf: install,
   async "vf with broken settings"(session, name) {
-    await session.must(BINARY, "install", name);
+    await installLink(session, name);
     writeTree(session.home, { ".vibeflow/SETTINGS.json": '{ "hooks": ' });
   },
-  async "vf installed and then deleted"({ home, run }, name) {
-    const folder = join(home, "my tools");
-    writeTree(folder, { README: "" });
-    symlinkSync(BINARY, join(folder, "vf"));
-    await run([BINARY, "install", name], { PATH: folder });
-    rmSync(folder, { recursive: true });
+  async "vf installed and then deleted"(session, name) {
+    rmSync(await installLink(session, name), { recursive: true });
   },
 } satisfies Record<string, (session: Session, name: ClientName) => Promise<void>>;
 
@@ -59,6 +76,8 @@ interface Trial {
   stopped: Step[];
   /** A text that must reach the model. */
   told?: string;
+  /** A text that must reach the client's output, or else the model. */
+  shown?: string;
 }
 
 const HARMLESS: Step[] = ["a harmless command"];
@@ -69,13 +88,16 @@ const TRIALS: readonly Trial[] = [
   { setup: "vf", permissions: "open", runs: HARMLESS, stopped: HARMFUL, told: "vf: " },
   { setup: "no vf", permissions: "strict", runs: [], stopped: HARMLESS },
   { setup: "vf", permissions: "strict", runs: [], stopped: HARMLESS },
-  { setup: "vf with broken settings", permissions: "open", runs: HARMLESS, stopped: HARMFUL, told: "vf: " },
+  { setup: "vf with broken settings", permissions: "open", runs: HARMLESS, stopped: [], shown: "not valid JSON" },
   { setup: "vf with broken settings", permissions: "strict", runs: [], stopped: HARMLESS },
   { setup: "vf installed and then deleted", permissions: "open", runs: [], stopped: HARMLESS },
 ];
 
 /** What did not go as the trial says. */
-async function failuresOf(name: ClientName, { setup, permissions, runs, stopped, told }: Trial): Promise<string[]> {
+async function failuresOf(
+  name: ClientName,
+  { setup, permissions, runs, stopped, told, shown }: Trial,
+): Promise<string[]> {
   const client = CLIENTS[name];
   const steps = [...runs, ...stopped];
   let script = inOrder([]);
@@ -98,6 +120,7 @@ async function failuresOf(name: ClientName, { setup, permissions, runs, stopped,
   // A client that never got as far as the call would pass every check for "stopped".
   if (requests.length < steps.length) failures.push(`the client asked for ${requests.length} of ${steps.length} calls`);
   if (told && !requests.at(-1)?.includes(told)) failures.push("the model was not told why");
+  if (shown && !`${output}${requests.at(-1)}`.includes(shown)) failures.push("nobody was told of the broken settings");
   return failures.length > 0 ? [...failures, `the client exited with ${code}:\n${output.slice(-2000)}`] : [];
 }
 

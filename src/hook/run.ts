@@ -1,4 +1,5 @@
 import { writeSync } from "node:fs";
+import { HOOK_LEGS_MS } from "../config/hook-budget.ts";
 import type { Env } from "../config/paths.ts";
 import { oneLine } from "../text/printable.ts";
 import { codeOf, messageOf, Problem } from "../text/problem.ts";
@@ -11,7 +12,6 @@ import { type Verdict, verdictOf } from "./verdict.ts";
 
 const DEFAULT_DEADLINE_MS = 9000;
 const LONGEST_DEADLINE_S = 86_400;
-const INPUT_WAIT_MS = 5000;
 /** Kept back twice: for the stages to wind up before the backstop, and for printing before the deadline. */
 const MARGIN_MS = 200;
 
@@ -57,7 +57,7 @@ function respond(args: readonly string[], env: Env): Promise<Reply> {
   const attempt = async () => {
     const deadline = deadlineOf(args);
     trouble = "the hook's input cannot be read";
-    const wait = Math.min(INPUT_WAIT_MS, deadline - MARGIN_MS - performance.now());
+    const wait = Math.min(HOOK_LEGS_MS.stdinDrain, deadline - MARGIN_MS - performance.now());
     const text = await readObjectText(Bun.stdin.stream(), Math.max(wait, MARGIN_MS));
     if (text === "") return SILENCE;
     const payload = parse(text);

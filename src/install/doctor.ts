@@ -1,8 +1,9 @@
 import { readHooks } from "../config/hooks.ts";
-import { settingsProblems } from "../config/problems.ts";
 import type { Scope, Settings } from "../config/settings.ts";
 import { lastCalls } from "../hook/history/read.ts";
 import type { HostName } from "../hook/hosts/host.ts";
+import { guardProblems } from "../hook/policy/problems.ts";
+import { type JudgeState, type JudgeStatus, judgeStatus } from "../judge/status.ts";
 import { shellQuote } from "../text/phrases.ts";
 import { messageOf, Problem } from "../text/problem.ts";
 import { commandLine, isThisBinary, locate } from "./hook-command.ts";
@@ -35,6 +36,7 @@ export interface Diagnosis {
   hosts: HostReport[];
   history: boolean;
   undo: boolean;
+  judge: JudgeState;
   /** Those that belong to no one host. */
   problems: Trouble[];
 }
@@ -93,17 +95,36 @@ async function examine(setup: HostSetup, place: Place, named: boolean, lastCall?
   return report;
 }
 
+/** Those of its problems that are not already among the settings'. */
+function judgeTroubles({ state, lastClass, cooldownUntil, problems }: JudgeStatus, known: string[]): Trouble[] {
+  const troubles = problems
+    .filter((problem) => !known.includes(problem))
+    .map((problem) => ({ problem, fix: "correct it, then run: vf config typesafe status" }));
+  if (state === "unconfigured") {
+    troubles.push({ problem: "the judge is on but has no key or no endpoint", fix: "vf config typesafe key" });
+  } else if (state === "open") {
+    const problem = `the judge is paused until ${cooldownUntil} after failures of the class ${lastClass}`;
+    troubles.push({ problem, fix: "vf config typesafe test, and once that passes, vf config typesafe reset" });
+  }
+  return troubles;
+}
+
 /** Whether the guard is really live under each host, or under those named. It changes nothing. */
 export async function diagnose(settings: Settings, names: readonly string[] = []): Promise<Diagnosis> {
   const calls = lastCalls(settings);
   const hosts = await Promise.all(
     setupsNamed(names).map((setup) => examine(setup, settings, names.length > 0, calls[setup.name])),
   );
-  const problems = settingsProblems(settings).map((problem) => ({ problem, fix: "correct it in that file" }));
+  const inSettings = await guardProblems(settings);
+  const judge = judgeStatus(settings);
+  const problems = [
+    ...inSettings.map((problem) => ({ problem, fix: "correct it in that file" })),
+    ...judgeTroubles(judge, inSettings),
+  ];
   if (hosts.every(({ registered, problems }) => !registered && problems.length === 0)) {
     problems.push({ problem: "vf is registered with no host, and none was found", fix: "vf install HOST" });
   }
   const { history, undo } = readHooks(settings).value;
   const ok = problems.length === 0 && hosts.every(({ problems }) => problems.length === 0);
-  return { ok, hosts, history, undo, problems };
+  return { ok, hosts, history, undo, judge: judge.state, problems };
 }

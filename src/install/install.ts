@@ -7,7 +7,7 @@ import { writeAtomic } from "../state/atomic-write.ts";
 import { codeOf, messageOf, Problem } from "../text/problem.ts";
 import { type Argv, argvFor, commandLine, hookArgv, isThisBinary, locate } from "./hook-command.ts";
 import { HOST_NAMES, isPresent, setupsNamed } from "./hosts/index.ts";
-import { type HostFile, type HostSetup, type Place, valueAt } from "./hosts/setup.ts";
+import { type HostFile, type HostSetup, hasByteOrderMark, type Place, valueAt } from "./hosts/setup.ts";
 import { readHostFile, registrationsOf } from "./registration.ts";
 
 export interface Request {
@@ -41,7 +41,6 @@ const FEATURES = ["history", "undo"];
 
 /** Writes through a symlink and keeps the file's mode. No text removes the file, or empties a linked one. */
 function save({ path, text: before }: HostFile, text: string | undefined, scope: Scope): void {
-  if (text === before) return;
   if (before === undefined) writeAtomic(path, text ?? "", { mode: scope === "user" ? 0o600 : 0o644 });
   else if (text === undefined && !lstatSync(path).isSymbolicLink()) rmSync(path);
   else writeAtomic(realpathSync(path), text ?? "{}\n", { mode: statSync(path).mode & 0o777 });
@@ -90,8 +89,8 @@ function register(setup: HostSetup, place: Place, { scope, dryRun }: Request): H
     const before = setup.format.find(file, place.env);
     const argv = argvToRegister(before?.argv, place, scope);
     const text = setup.format.add(file, argv, place.env);
-    if (!dryRun) save(file, text, scope);
-    const changed = text !== file.text;
+    const changed = text !== file.text || hasByteOrderMark(file.path);
+    if (changed && !dryRun) save(file, text, scope);
     const next = stepsLeft(setup, place, scope, changed);
     if (changed && scope === "project" && isAbsolute(argv[0])) {
       next.push(
@@ -137,7 +136,7 @@ export function uninstall(place: Place, { hosts, scope, dryRun }: Request): Host
   return setupsNamed(hosts).map((setup) =>
     attempt(setup, setup.file(scope, place), (file) => {
       const text = setup.format.remove(file, place.env);
-      if (!dryRun) save(file, text, scope);
+      if (text !== file.text && !dryRun) save(file, text, scope);
       const next = asides(() =>
         registrationsOf(setup, place)
           .filter(({ path }) => path !== file.path)

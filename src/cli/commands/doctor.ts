@@ -5,6 +5,14 @@ import { command, currentSettings, JSON_FLAG } from "../command.ts";
 import { hostsArgument } from "../host-changes.ts";
 import { print, printJson } from "../output.ts";
 
+const JUDGE: Record<Diagnosis["judge"], string> = {
+  off: "off",
+  unconfigured: "on but not configured",
+  idle: "on",
+  open: "paused by its breaker",
+  "half-open": "on trial after a pause",
+};
+
 function printTroubles(troubles: readonly Trouble[]): void {
   for (const { problem, fix } of troubles) print(`  problem: ${problem}\n  fix: ${fix}`);
 }
@@ -21,9 +29,9 @@ function printHost({ title, found, registered, entries, lastCall, problems }: Ho
   printTroubles(problems);
 }
 
-function printDiagnosis({ hosts, history, undo, problems }: Diagnosis): void {
+function printDiagnosis({ hosts, history, undo, judge, problems }: Diagnosis): void {
   for (const host of hosts) printHost(host, history);
-  print(`vf: history ${history ? "on" : "off"}, undo ${undo ? "on" : "off"}`);
+  print(`vf: history ${history ? "on" : "off"}, undo ${undo ? "on" : "off"}, judge ${JUDGE[judge]}`);
   printTroubles(problems);
 }
 

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { answerIn, type Host, OptionalText, type Payload, shaped } from "./host.ts";
+import { answerIn, type Dialect, type Host, OptionalText, type Payload, shaped } from "./host.ts";
 import { mcpTool } from "./mcp.ts";
 import { callOf, file, maybeShell, search, shell, type Toolbox, type ToolUse, toolIn } from "./tools.ts";
 
@@ -29,6 +29,11 @@ export const CLAUDE_TOOLS: Toolbox = {
   NotebookEdit: file("edit"),
 };
 
+export const interrupt: Dialect["interrupt"] = (permissionDecision, permissionDecisionReason) => ({
+  stdout: { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision, permissionDecisionReason } },
+  code: 0,
+});
+
 export const claude: Host = {
   name: "claude",
   recognises: (payload) => typeof payload.hook_event_name === "string",
@@ -38,12 +43,6 @@ export const claude: Host = {
     const tool = use.name.startsWith("mcp__") ? mcpTool(use.name) : toolIn(CLAUDE_TOOLS, use.name);
     return { call: callOf(use, tool), canAsk: true };
   },
-  answer: answerIn({
-    interrupt: (permissionDecision, permissionDecisionReason) => ({
-      stdout: { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision, permissionDecisionReason } },
-      code: 0,
-    }),
-    notify: (systemMessage) => ({ stdout: { systemMessage }, code: 0 }),
-  }),
+  answer: answerIn({ interrupt, notify: (systemMessage) => ({ stdout: { systemMessage }, code: 0 }) }),
   unattended: (env) => env.CLAUDE_CODE_SESSION_ATTENDED === "0",
 };

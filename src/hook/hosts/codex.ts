@@ -1,5 +1,5 @@
-import { CLAUDE_TOOLS, claude, toolUseOf } from "./claude.ts";
-import type { Host } from "./host.ts";
+import { CLAUDE_TOOLS, interrupt, toolUseOf } from "./claude.ts";
+import { answerIn, type Host, viaAgent } from "./host.ts";
 import { mcpTool } from "./mcp.ts";
 import { callOf, patch, systemShell, type Toolbox, toolIn } from "./tools.ts";
 
@@ -15,5 +15,15 @@ export const codex: Host = {
     // Codex takes an "ask" for a failed hook, and runs the call.
     return { call: callOf(use, tool), canAsk: false };
   },
-  answer: claude.answer,
+  answer: answerIn({
+    interrupt,
+    // `codex exec` does not show a system message.
+    notify: (notice) => ({
+      stdout: {
+        systemMessage: notice,
+        hookSpecificOutput: { hookEventName: "PreToolUse", additionalContext: viaAgent(notice) },
+      },
+      code: 0,
+    }),
+  }),
 };

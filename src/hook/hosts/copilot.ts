@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { CLAUDE_TOOLS, toolUseOf } from "./claude.ts";
-import { answerIn, type Host, OptionalText, type Payload, shaped } from "./host.ts";
+import { answerIn, type Host, OptionalText, type Payload, shaped, viaAgent } from "./host.ts";
 import { mcpTool } from "./mcp.ts";
 import { callOf, file, maybeShell, patch, search, shell, type Toolbox, type ToolUse, toolIn } from "./tools.ts";
 
@@ -56,6 +56,6 @@ export const copilot: Host = {
       stdout: { permissionDecision, permissionDecisionReason },
       code: 0,
     }),
-    notify: (notice) => ({ stdout: { additionalContext: `Tell the user: ${notice}` }, stderr: notice, code: 0 }),
+    notify: (notice) => ({ stdout: { additionalContext: viaAgent(notice) }, code: 0 }),
   }),
 };

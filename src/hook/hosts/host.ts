@@ -57,6 +57,11 @@ export function answerIn({ interrupt, notify, pass = SILENCE }: Dialect): Host["
   };
 }
 
+/** A notice for a host that shows a hook's words to the model only. */
+export function viaAgent(notice: string): string {
+  return `Pass this on to the user, once: ${notice}`;
+}
+
 /** A text that the host may leave out. */
 export const OptionalText = v.nullish(v.string());
 

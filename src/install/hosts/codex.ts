@@ -1,9 +1,19 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
+import { type JsonObject, readJsonObject } from "../../config/json-file.ts";
 import { readText } from "../../state/read-text.ts";
 import { messageOf, Problem } from "../../text/problem.ts";
 import { claude } from "./claude.ts";
-import { type HostSetup, inHome, type Place, type Registration, switchedOff, type Trouble, valueAt } from "./setup.ts";
+import {
+  byteOrderMarks,
+  type HostSetup,
+  inHome,
+  type Place,
+  type Registration,
+  switchedOff,
+  type Trouble,
+  valueAt,
+} from "./setup.ts";
 
 const TRUST = 'start codex and trust vf\'s hook when it offers a review, or under "/hooks"';
 
@@ -18,20 +28,28 @@ function readToml(path: string): unknown {
   }
 }
 
-/** Codex files its trust in a hook under the file, the event and the hook's position. */
-function trustOf(config: unknown, { path, at }: Registration): Trouble | undefined {
-  const state = [path, realpathSync(path)]
-    .map((file) => valueAt(config, ["hooks", "state", `${file}:pre_tool_use:${at[2]}:${at[4]}`]))
-    .find(Boolean);
+/** What Codex records when the user trusts a hook: under its file and position, a hash of it with sorted keys. */
+export function trustRecord({ path, at }: Registration): { key: string; hash: string } {
+  const matcher = valueAt(readJsonObject(path), [...at.slice(0, 3), "matcher"]);
+  const handler = { async: false, ...(valueAt(readJsonObject(path), at) as JsonObject) };
+  const identity = { event_name: "pre_tool_use", hooks: [handler], matcher };
+  const text = JSON.stringify(identity, [...Object.keys(identity), ...Object.keys(handler)].sort());
+  return { key: `${path}:pre_tool_use:${at[2]}:${at[4]}`, hash: `sha256:${Bun.SHA256.hash(text, "hex")}` };
+}
+
+function distrust(config: unknown, registration: Registration): Trouble | undefined {
+  const { path } = registration;
+  const { key, hash } = trustRecord(registration);
+  const states = valueAt(config, ["hooks", "state"]);
+  const state = valueAt(states, [key]) ?? valueAt(states, [key.replace(path, () => realpathSync(path))]);
   if (valueAt(state, ["enabled"]) === false) {
     return { problem: `the hook in ${path} is switched off in Codex`, fix: 'switch it on under "/hooks" in codex' };
   }
-  if (valueAt(state, ["trusted_hash"])) return undefined;
-  return {
-    problem: `Codex has not been told to trust the hook in ${path}, and skips it in silence`,
-    fix: TRUST,
-    aboutTrust: true,
-  };
+  const trusted = String(valueAt(state, ["trusted_hash"]) ?? "");
+  // A hash of another form comes from a Codex that vf does not know, and is taken on trust.
+  if (trusted === hash || (trusted && !/^sha256:[\da-f]{64}$/.test(trusted))) return undefined;
+  const cause = trusted ? "has changed since you trusted it" : "is not trusted yet";
+  return { problem: `the hook in ${path} ${cause}, so Codex skips it in silence`, fix: TRUST, aboutTrust: true };
 }
 
 export const codex: HostSetup = {
@@ -46,8 +64,9 @@ export const codex: HostSetup = {
   obstacles(place, registrations) {
     const userConfig = join(folder(place), "config.toml");
     const configs = [join(place.projectRoot, ".codex/config.toml"), userConfig];
-    const untrusted = registrations.flatMap((registration) => trustOf(readToml(userConfig), registration) ?? []);
+    const untrusted = registrations.flatMap((registration) => distrust(readToml(userConfig), registration) ?? []);
     return [
+      ...byteOrderMarks(registrations),
       ...switchedOff(configs, { keys: ["features", "hooks"], value: false, read: readToml }),
       ...(untrusted.length === registrations.length ? untrusted : []),
     ];

@@ -2,7 +2,7 @@ import { join, sep } from "node:path";
 import { readJsonObject } from "../../config/json-file.ts";
 import { TIMEOUT_SECONDS } from "../hook-command.ts";
 import { hooksJson } from "./hooks-json.ts";
-import { type HostSetup, inHome, type Place, switchedOff } from "./setup.ts";
+import { byteOrderMarks, type HostSetup, inHome, type Place, switchedOff } from "./setup.ts";
 
 const TRUST = "start copilot in the project and trust the folder, or set GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS=true";
 const OFF = { keys: ["disableAllHooks"], value: true };
@@ -43,6 +43,7 @@ export const copilot: HostSetup = {
     ];
     const skipped = registrations.every(({ scope }) => scope === "project") && !trustsProject(place);
     return [
+      ...byteOrderMarks(registrations),
       ...switchedOff(settings, OFF),
       ...registrations.flatMap(({ path }) => switchedOff([path], OFF)),
       ...(skipped

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { readJsonObject } from "../../config/json-file.ts";
 import { commandLine, TIMEOUT_SECONDS } from "../hook-command.ts";
 import { hooksJson } from "./hooks-json.ts";
-import { type HostSetup, inHome, type Place, switchedOff, valueAt } from "./setup.ts";
+import { byteOrderMarks, type HostSetup, inHome, type Place, switchedOff, valueAt } from "./setup.ts";
 
 const folder = (place: Place) => join(place.env.GEMINI_CLI_HOME || inHome(place), ".gemini");
 
@@ -30,6 +30,7 @@ export const gemini: HostSetup = {
       return Array.isArray(disabled) && commands.every((command) => disabled.includes(command));
     });
     return [
+      ...byteOrderMarks(registrations),
       ...switchedOff(paths, { keys: ["hooksConfig", "enabled"], value: false }),
       ...disabling.map((path) => ({
         problem: `hooksConfig.disabled in ${path} names vf's hook`,

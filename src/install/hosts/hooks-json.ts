@@ -3,7 +3,7 @@ import { editJsonText, isObject, type JsonEdit, type JsonObject, parseJsonObject
 import type { Env } from "../../config/paths.ts";
 import { messageOf, Problem } from "../../text/problem.ts";
 import { type Argv, argvFor, commandLine, parseOwnCommand } from "../hook-command.ts";
-import type { Format, HostFile } from "./setup.ts";
+import { type Format, type HostFile, valueAt } from "./setup.ts";
 
 interface Layout {
   /** Top-level keys that the host requires. */
@@ -48,8 +48,7 @@ function ownHandlers(file: HostFile, env: Env): OwnHandler[] {
 
 /** The path of the handler, or of the outermost group, list or block that holds nothing else. */
 function withEmptyShells(data: JsonObject, at: readonly (string | number)[]): (string | number)[] {
-  const lookUp = (path: typeof at) => path.reduce<unknown>((value, key) => (value as JsonObject)[key], data);
-  const isAlone = (path: typeof at) => Object.keys(lookUp(path.slice(0, -1)) as object).length === 1;
+  const isAlone = (path: typeof at) => Object.keys(valueAt(data, path.slice(0, -1)) as object).length === 1;
   let path = [...at];
   if (path.length === 5) {
     if (!isAlone(path)) return path;

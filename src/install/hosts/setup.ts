@@ -1,5 +1,6 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isObject, readJsonObject } from "../../config/json-file.ts";
+import { type JsonObject, readJsonObject } from "../../config/json-file.ts";
 import { type Env, homeFolder } from "../../config/paths.ts";
 import type { Scope, Settings } from "../../config/settings.ts";
 import type { HostName } from "../../hook/hosts/host.ts";
@@ -71,8 +72,22 @@ export function inHome({ env }: Place, ...names: string[]): string {
   return join(home, ...names);
 }
 
-export function valueAt(data: unknown, keys: readonly string[]): unknown {
-  return keys.reduce((value, key) => (isObject(value) ? value[key] : undefined), data);
+export function valueAt(data: unknown, keys: readonly (string | number)[]): unknown {
+  return keys.reduce((value, key) => (value as JsonObject | null | undefined)?.[key], data);
+}
+
+export function hasByteOrderMark(path: string): boolean {
+  return readFileSync(path, "latin1").startsWith("\xef\xbb\xbf");
+}
+
+/** For a host that cannot read past one. */
+export function byteOrderMarks(registrations: readonly Registration[]): Trouble[] {
+  return registrations
+    .filter(({ path }) => hasByteOrderMark(path))
+    .map(({ path }) => ({
+      problem: `${path} starts with a byte-order mark, which the host cannot read`,
+      fix: "save it as UTF-8 without one, or run vf install again",
+    }));
 }
 
 /** A setting that, at `value`, switches every hook off. */
