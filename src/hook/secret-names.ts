@@ -40,7 +40,9 @@ export function secretKindOf(path: string, home?: string): SecretKind | undefine
   if (KEY_FILE.test(name)) {
     if (/pub(?:lic|key|[._-])/.test(name)) return undefined;
     if (/key|priv/.test(name)) return "key";
-    return name.endsWith(".pem") && (CERTIFICATE.test(name) || folder.endsWith("/ssl/certs")) ? undefined : "key";
+    if (!name.endsWith(".pem")) return "key";
+    // It may hold either, so it is kept from the transcript but is not grave enough to block.
+    return CERTIFICATE.test(name) || folder.endsWith("/certs") ? undefined : "secrets";
   }
   if (PERSONAL_ONLY.test(name)) {
     return HOME_SHAPED.test(folder) || folder === home?.toLowerCase() ? "secrets" : undefined;

@@ -1,0 +1,111 @@
+import { isSecretVariable } from "../../secret-names.ts";
+import { parseArguments } from "../../shell/arguments.ts";
+import type { Invocation } from "../../shell/invocation.ts";
+import type { Word } from "../../shell/word.ts";
+import { printsCredential } from "./credentials.ts";
+import { filterOf } from "./filters.ts";
+import { redirectedFiles, type Secret, secretAmong } from "./secret.ts";
+
+export const ECHOES = ["echo", "printf", "print"];
+export const ENVIRONMENT_LISTERS = ["printenv", "env", "set", "export", "declare", "typeset"];
+
+const TERMINAL = /^\/dev\/(?:stdout|stderr|tty|fd\/[12])$/;
+/** A secret is followed through this many stages of a pipeline, and is taken for printed after them. */
+const MAX_STAGES = 32;
+
+/** Where a program's output ends up with the secret still in it. */
+interface Reach {
+  printed: boolean;
+  captured: boolean;
+  /** The programs that get it on their standard input. */
+  readers: Invocation[];
+}
+
+export function reachOf(source: Invocation, secret: Secret): Reach {
+  const reach: Reach = { printed: false, captured: false, readers: [] };
+  const carriers = [source];
+  for (const { output } of carriers) {
+    if (carriers.length > MAX_STAGES) return { ...reach, printed: true };
+    if (output.to === "capture") reach.captured = true;
+    else if (output.to !== "pipe") reach.printed ||= output.to === "agent" || TERMINAL.test(output.target.text);
+    else {
+      reach.readers = reach.readers.concat(output.readers);
+      for (const reader of output.readers) if (passesOn(reader, secret)) carriers.push(reader);
+    }
+  }
+  return reach;
+}
+
+function passesOn(reader: Invocation, secret: Secret): boolean {
+  if (reader.program === "xargs") return reader.args.every(({ text }) => /^-|^\d+$|^echo$/.test(text));
+  if (reader.args.some(({ text }) => text === "json.tool")) return true;
+  const filter = filterOf(reader);
+  return filter !== undefined && !filter.hides?.(secret);
+}
+
+function variableAmong(names: readonly string[]): Secret | undefined {
+  const name = names.find(isSecretVariable);
+  return name ? { kind: "value", what: `the secret in $${name}` } : undefined;
+}
+
+/** `${TOKEN:+set}`, `${#TOKEN}` and `${TOKEN:0:4}` say that it is there, not what it is. */
+function showsValue(source: string, name: string): boolean {
+  const rest = source.replace(/\$\{(?:#\w+\}|\w+(?::?\+|:0?:(?:\d|1[0-2])\}|: -\d\}))/g, "");
+  return rest === source || rest.includes(`$${name}`) || rest.includes(`\${${name}`);
+}
+
+/** The secret that a variable or a substitution puts into a word. */
+export function secretInWord({ variables = [], from = [], source = "" }: Word): Secret | undefined {
+  for (const producer of from) {
+    const secret = secretFrom(producer);
+    if (!secret || !reachOf(producer, secret).captured) continue;
+    const isPicked = from.some(({ program }) => /grep$|^(?:rg|awk|jq|yq|sed|cut)$/.test(program));
+    return isPicked && secret.kind !== "key" ? { ...secret, kind: "value" } : secret;
+  }
+  return variableAmong(variables.filter((name) => showsValue(source, name)));
+}
+
+function secretInWords(words: readonly Word[]): Secret | undefined {
+  return words.map(secretInWord).find(Boolean);
+}
+
+function listedEnvironment({ program, args }: Invocation): Secret | undefined {
+  const { operands, has } = parseArguments(args, { valueFlags: ["-u"] });
+  const names = operands.map(({ text }) => text).filter((text) => program !== "env" || !text.includes("="));
+  if (names.length > 0)
+    return program === "printenv" || (program !== "env" && has("-p")) ? variableAmong(names) : undefined;
+  const isListing = program === "set" ? args.length === 0 : !has("-i", "-f", "-F", "-S", "--help", "--version");
+  return isListing ? { kind: "environment", what: "every environment variable, secrets included" } : undefined;
+}
+
+function findSecret(invocation: Invocation): Secret | undefined {
+  const { program, args, stdin, cwd } = invocation;
+  if (ECHOES.includes(program)) return args[0]?.text === "-v" ? undefined : secretInWords(args);
+  if (ENVIRONMENT_LISTERS.includes(program)) return listedEnvironment(invocation);
+  if (printsCredential(invocation)) return { kind: "value", what: `a credential from ${program}` };
+  // `$(< file)` is a redirect with no program.
+  if (program === "") return secretAmong(redirectedFiles(invocation), cwd);
+
+  const filter = filterOf(invocation);
+  if (!filter) return undefined;
+  const secret =
+    secretAmong([...filter.files, ...redirectedFiles(invocation)], cwd, filter.recursive) ??
+    secretInWords(filter.files.filter(({ source }) => source?.startsWith("<("))) ??
+    (stdin && !isPiped(invocation) ? secretInWord(stdin) : undefined);
+  return secret && !filter.hides?.(secret) ? secret : undefined;
+}
+
+function isPiped(invocation: Invocation): boolean {
+  return (
+    invocation.stdin?.from?.some(({ output }) => output.to === "pipe" && output.readers.includes(invocation)) ?? false
+  );
+}
+
+// One substitution can fill many words, which fill others in turn.
+const found = new WeakMap<readonly Word[], Secret | undefined>();
+
+/** The secret that a program itself puts on its standard output. */
+export function secretFrom(invocation: Invocation): Secret | undefined {
+  if (!found.has(invocation.args)) found.set(invocation.args, findSecret(invocation));
+  return found.get(invocation.args);
+}

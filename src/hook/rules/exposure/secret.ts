@@ -1,0 +1,55 @@
+import { posix } from "node:path";
+import { type SecretKind, secretFolderKindOf, secretKindOf } from "../../secret-names.ts";
+import type { Invocation } from "../../shell/invocation.ts";
+import { isKnown, show, type Word } from "../../shell/word.ts";
+
+/** Secret text on its way through a command. */
+export interface Secret {
+  /** For a message: "the secrets in .env". */
+  what: string;
+  /** `value` is one token or password, which a request may well need; `environment` is mostly harmless settings. */
+  kind: SecretKind | "value" | "environment";
+}
+
+const LISTERS = ["find", "fd", "ls"];
+const USUAL_NAMES = [".env", ".env.local", ".netrc", "id_rsa", "id_ed25519"];
+
+function kindOfPath(path: string, cwd: string): SecretKind | undefined {
+  const full = /^(?:[/~]|\w:)/.test(path) ? path : posix.join(cwd, path);
+  const folder = posix.dirname(full);
+  // The shell has expanded `~`, so a folder above the working one is taken for the home folder.
+  return secretKindOf(full, cwd.startsWith(`${folder}/`) ? folder : undefined);
+}
+
+function kindOfPattern(pattern: string, cwd: string): SecretKind | undefined {
+  const name = posix.basename(pattern);
+  if (name === "*") return secretFolderKindOf(posix.join(cwd, posix.dirname(pattern)));
+  const usual = /^[^*?].{0,40}$/.test(name) && USUAL_NAMES.find((known) => new Bun.Glob(name).match(known));
+  return kindOfPath(usual ? posix.join(posix.dirname(pattern), usual) : pattern.replace(/\*+(?=[^/]*$)/g, ""), cwd);
+}
+
+/** The name that `find -name .env` or `ls .env*` would hand on. */
+function listedNames({ program, args }: Invocation): Word[] {
+  if (!LISTERS.includes(program)) return [];
+  const isExcluded = (index: number) => ["!", "-not"].includes(args[index - 2]?.text ?? "");
+  return args
+    .filter((word, index) => isKnown(word) && !isExcluded(index))
+    .map(({ text }) => ({ text, glob: /[*?]/.test(text) }));
+}
+
+/** The gravest secret among these paths. `recursive` says that the program goes into folders. */
+export function secretAmong(paths: readonly Word[], cwd: string, recursive = false): Secret | undefined {
+  let found: Secret | undefined;
+  for (const word of paths.flatMap((path) => [path, ...(path.from ?? []).flatMap(listedNames)])) {
+    const kind =
+      (word.glob ? kindOfPattern(word.text, cwd) : kindOfPath(word.text, cwd)) ??
+      (recursive ? secretFolderKindOf(word.text === "." ? cwd : word.text) : undefined);
+    if (kind === "key") return { kind, what: `the private key in ${show(word)}` };
+    if (kind) found ??= { kind, what: `the secrets in ${show(word)}` };
+  }
+  return found;
+}
+
+export function redirectedFiles({ redirects }: Invocation): Word[] {
+  return redirects.filter(({ mode }) => mode === "read").map(({ target }) => target);
+}
