@@ -4,7 +4,7 @@ import { type Rule, rule } from "../rule.ts";
 import { requestEffects } from "./api-request.ts";
 import { deletesResource } from "./resource-verbs.ts";
 import { sqlEffects } from "./sql/script.ts";
-import { runsSql } from "./sql-clients.ts";
+import { runsSql } from "./sql/session.ts";
 import { deletesObjects, mirrors } from "./storage.ts";
 import { lookUp, withFlag } from "./subcommands.ts";
 
@@ -46,7 +46,7 @@ export const CLOUD_RULES: readonly Rule[] = [
       const replaces = withFlag(["--replace"], destroys("the present rows of the destination table"));
       return lookUp(command, {
         "rm|truncate": "the BigQuery data in",
-        query: (query) => replaces(query) ?? runsSql(command, query.rest, [], { likeMysql: true }),
+        query: (query) => replaces(query) ?? runsSql(command, { sql: query.rest, dialect: { likeMysql: true } }),
         load: replaces,
       });
     },

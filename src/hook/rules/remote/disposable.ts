@@ -1,4 +1,4 @@
-import { literal, type Word } from "../../shell/word.ts";
+import type { Word } from "../../shell/word.ts";
 import type { Effect } from "../effect.ts";
 import type { Effects } from "./subcommands.ts";
 
@@ -29,7 +29,7 @@ export function onDatabase(effects: Effects, database: Word | undefined): Effect
   if (!database) return effects;
   const [address = ""] = database.text.split("?", 1);
   const file = /^(?:file:(?:\/\/)?|sqlite3?:(?:\/\/\/?)?)(.*)/s.exec(address)?.[1];
-  if (file !== undefined) return inFile(effects, literal(file));
+  if (file !== undefined) return inFile(effects, { ...database, text: file });
   const isServerOnly = /^[\w+]+:\/\/[^/]*$/.test(address);
   return !isServerOnly && isTestName(address) ? softened(effects, "in a test database") : effects;
 }

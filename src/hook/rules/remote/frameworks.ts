@@ -3,7 +3,7 @@ import { destroys } from "../effect.ts";
 import { type Command, type Rule, rule } from "../rule.ts";
 import { inputOf } from "./input.ts";
 import { CHANGED_TABLES, EVERY_ROW, EVERY_TABLE, ONE_STEP_BACK, onChosenDatabase } from "./migrations.ts";
-import { runsSql } from "./sql-clients.ts";
+import { runsSql } from "./sql/session.ts";
 import { type Effects, lookUp, named, onlyShows, withFlag } from "./subcommands.ts";
 
 /** A one-off script for the framework's console that empties a model's table. */
@@ -23,7 +23,7 @@ function railsEffects(command: Command): Effects {
   if (runs(/^db:(?:rollback|migrate:(?:down|redo))\b/)) return ONE_STEP_BACK;
   return lookUp(command, {
     "runner|r|console|c": () => emptiesModel(command, /\b([A-Z]\w*)(?:\.all|\.unscoped)?\.(?:delete|destroy)_all\b/),
-    "dbconsole|db": () => runsSql(command, []),
+    "dbconsole|db": () => runsSql(command),
   });
 }
 
@@ -68,7 +68,7 @@ export const FRAMEWORK_RULES: readonly Rule[] = [
         "migrate * zero": ({ has, operands }) =>
           has("--fake", "--plan") ? undefined : destroys(`every table of the app ${show(operands[1] ?? literal(""))}`),
         "shell|shell_plus": () => emptiesModel(command, /\b(\w+)\.objects\.(?:all|filter)\(\)\.delete\(\)/),
-        dbshell: ({ rest }) => runsSql(command, rest),
+        dbshell: ({ rest }) => runsSql(command, { sql: rest }),
       });
       return onChosenDatabase(
         command,
@@ -119,7 +119,7 @@ export const FRAMEWORK_RULES: readonly Rule[] = [
         "doctrine:schema:update|d:s:u|orm:schema-tool:update": withFlag(["--force", "-f"], CHANGED_TABLES),
         "doctrine:fixtures:load|d:f:l": ({ has }) => (has("--append") ? undefined : EVERY_ROW),
         "doctrine:migrations:migrate|d:m:m first|0": EVERY_TABLE,
-        "dbal:run-sql|doctrine:query:sql": ({ rest }) => runsSql(command, rest),
+        "dbal:run-sql|doctrine:query:sql": ({ rest }) => runsSql(command, { sql: rest }),
       });
       return onChosenDatabase(command, effects, (command.value("--env", "-e") ?? command.env.APP_ENV)?.text);
     },
@@ -157,7 +157,7 @@ export const FRAMEWORK_RULES: readonly Rule[] = [
         {
           "db reset|drop|clean": EVERY_TABLE,
           "db import": destroys("the tables that the dump replaces"),
-          "db query": ({ rest }) => runsSql(command, rest),
+          "db query": ({ rest }) => runsSql(command, { sql: rest }),
           "site empty": destroys("every post, comment and term of the site"),
           "site delete": "the site",
           "post|comment delete": (post) =>
@@ -166,7 +166,7 @@ export const FRAMEWORK_RULES: readonly Rule[] = [
               : undefined,
           "sql:drop|sql-drop|sql:create|sql-create|site:install|site-install|si": EVERY_TABLE,
           "sql:sync|sql-sync": destroys("the target site's database, replacing it with a copy"),
-          "sql:query|sql-query|sqlq": ({ rest }) => runsSql(command, rest),
+          "sql:query|sql-query|sqlq": ({ rest }) => runsSql(command, { sql: rest }),
         },
       ),
     instead: "wp db export /tmp/before.sql",

@@ -3,7 +3,7 @@ import { type Command, type Rule, rule } from "../rule.ts";
 import { isLoopback, softened } from "./disposable.ts";
 import { EVERY_TABLE, ONE_STEP_BACK } from "./migrations.ts";
 import { deletesResource } from "./resource-verbs.ts";
-import { runsSql } from "./sql-clients.ts";
+import { runsSql } from "./sql/session.ts";
 import { type Effects, lookUp, type Outcome, removes, withFlag } from "./subcommands.ts";
 
 const REPLACED = destroys("the database's present data, replacing it with a copy");
@@ -23,7 +23,7 @@ export const HOSTING_RULES: readonly Rule[] = [
       const isHosted = command.has("--linked") || (url && !isLoopback(url.text));
       return onPlatform(command, "Supabase", {
         "db reset": destroys(`every table and user of the ${isHosted ? "hosted" : "local"} Supabase database`),
-        "db query": ({ rest, values }) => runsSql(command, rest, values("-f", "--file")),
+        "db query": ({ rest, values }) => runsSql(command, { sql: rest, files: values("-f", "--file") }),
         "migration down": isHosted ? destroys("what the latest migrations made in the hosted database") : ONE_STEP_BACK,
         stop: withFlag(["--no-backup"], destroys("the volumes of the local Supabase database")),
         "secrets unset": "the secret",
@@ -63,7 +63,8 @@ export const HOSTING_RULES: readonly Rule[] = [
         "pg:reset": EVERY_TABLE,
         "pg:backups:restore|pg:copy|pg:push": REPLACED,
         "pg:backups:delete": "the backup",
-        "pg:psql|psql": ({ values }) => runsSql(command, values("-c", "--command"), values("-f", "--file")),
+        "pg:psql|psql": ({ values }) =>
+          runsSql(command, { sql: values("-c", "--command"), files: values("-f", "--file") }),
         "config:unset|config:remove": removes("the variable"),
         "pipelines:destroy|spaces:destroy|domains:clear": "the Heroku resource",
       }),
@@ -90,7 +91,7 @@ export const HOSTING_RULES: readonly Rule[] = [
     match: { program: "wrangler", valueFlags: ["--command", "--file", "-e", "--env", "-c", "--config", "--name"] },
     effect: (command) => {
       const effects = onPlatform(command, "Cloudflare", {
-        "d1 execute": ({ values }) => runsSql(command, values("--command"), values("--file")),
+        "d1 execute": ({ values }) => runsSql(command, { sql: values("--command"), files: values("--file") }),
         "d1 time-travel restore": REPLACED,
       });
       return command.has("--local") ? softened(effects, "in the local simulator") : effects;
@@ -111,8 +112,8 @@ export const HOSTING_RULES: readonly Rule[] = [
     effect: (command) =>
       onPlatform(command, command.program, {
         "branches|branch reset|restore": destroys("the changes on the database branch"),
-        "db shell *": ({ rest }) => runsSql(command, rest),
-        shell: () => runsSql(command, []),
+        "db shell *": ({ rest }) => runsSql(command, { sql: rest }),
+        shell: () => runsSql(command),
         import: withFlag(["--replace", "--replace-all"], REPLACED),
         // Atlas, the schema tool, has the name of MongoDB's client; this removes a file.
         "migrate rm": notes("removes a migration file"),

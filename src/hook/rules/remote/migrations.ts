@@ -2,7 +2,7 @@ import { show } from "../../shell/word.ts";
 import { destroys, notes } from "../effect.ts";
 import { type Command, type Rule, rule } from "../rule.ts";
 import { isTestName, onDatabase, softened } from "./disposable.ts";
-import { runsSql } from "./sql-clients.ts";
+import { runsSql } from "./sql/session.ts";
 import { type Effects, lookUp, type Outcome, withFlag } from "./subcommands.ts";
 
 export const EVERY_TABLE = destroys("every table of the database, with its rows");
@@ -38,7 +38,7 @@ export const MIGRATION_RULES: readonly Rule[] = [
         "migrate reset": EVERY_TABLE,
         "db push": (push) =>
           push.has("--force-reset") ? EVERY_TABLE : withFlag(["--accept-data-loss"], CHANGED_TABLES)(push),
-        "db execute": () => runsSql(command, [], command.values("--file")),
+        "db execute": () => runsSql(command, { files: command.values("--file") }),
         // Prisma empties the shadow database before it uses it.
         "migrate diff": () => {
           const shadow = command.value("--shadow-database-url");
@@ -91,7 +91,7 @@ export const MIGRATION_RULES: readonly Rule[] = [
           "db:seed:undo:all": destroys("every row of the seeded tables"),
           "migrate:rollback": withFlag(["--all"], EVERY_TABLE, ONE_STEP_BACK),
           "migration:revert|migration:down|migrate:down|db:migrate:undo": ONE_STEP_BACK,
-          query: ({ rest }) => runsSql(command, rest),
+          query: ({ rest }) => runsSql(command, { sql: rest }),
         },
         (command.value("--env") ?? command.env.NODE_ENV)?.text,
       );

@@ -2,7 +2,8 @@ import { show } from "../../shell/word.ts";
 import { destroys } from "../effect.ts";
 import { type Rule, rule } from "../rule.ts";
 import { inFile, onDatabase } from "./disposable.ts";
-import { mysqlArguments, runsSql } from "./sql-clients.ts";
+import { runsSql } from "./sql/session.ts";
+import { mysqlArguments } from "./sql-clients.ts";
 import { lookUp, named } from "./subcommands.ts";
 
 const POSTGRES_FLAGS = ["-h", "--host", "-p", "--port", "-U", "--username", "-d", "--dbname", "-F", "-f", "-t", "-n"];
@@ -56,8 +57,8 @@ export const SQL_ADMIN_RULES: readonly Rule[] = [
       const effects = lookUp(command, {
         "drop-table *": "the table",
         "insert *": (insert) => (insert.has("--truncate") ? destroys(named("every row of", insert)) : undefined),
-        "query *": ({ rest }) => runsSql(command, rest),
-        "*": ({ rest }) => runsSql(command, rest.slice(0, 1)),
+        "query *": ({ rest }) => runsSql(command, { sql: rest }),
+        "*": ({ rest }) => runsSql(command, { sql: rest.slice(0, 1) }),
       });
       const file = command.operands.find(({ text }) => !/^(?:drop-table|insert|query)$/.test(text));
       return file && inFile(effects, file);

@@ -1,20 +1,11 @@
 import { type Arguments, parseArguments } from "../../shell/arguments.ts";
 import { TOOL } from "../../shell/invocation.ts";
 import { literal, show, type Word } from "../../shell/word.ts";
-import { destroys, type Effect } from "../effect.ts";
+import { destroys } from "../effect.ts";
 import { type Command, type Rule, rule } from "../rule.ts";
-import { inFile, onDatabase } from "./disposable.ts";
-import { contentsOf, inputOf, textsOf } from "./input.ts";
+import { inFile } from "./disposable.ts";
 import { sqlEffects } from "./sql/script.ts";
-import type { Dialect } from "./sql/tokens.ts";
-
-const MYSQL: Dialect = { likeMysql: true, commitsDefinitions: true };
-
-/** What a client does with these pieces of SQL, these files and its standard input, all in one session. */
-export function runsSql(command: Command, sql: Word[], files: Word[] = [], dialect?: Dialect): Effect[] {
-  const script = [...sql.flatMap(textsOf), ...contentsOf(command, files), ...inputOf(command)].join("\n;\n");
-  return sqlEffects(script, dialect, (file) => command.read(literal(file)));
-}
+import { runsSql } from "./sql/session.ts";
 
 /** The arguments of a MySQL tool, where `-pSECRET` is one flag with an optional value and no bundle of letters. */
 export function mysqlArguments({ args }: Command): Arguments {
@@ -25,14 +16,9 @@ export function mysqlArguments({ args }: Command): Arguments {
   );
 }
 
-/** A dump piped straight in drops each table before it makes it again. */
-function restoresDump({ stdin }: Command): Effect[] {
-  const drops = stdin?.from?.some(({ program, args }) => {
-    const { has } = parseArguments(args, { valueFlags: ["-h", "-U", "-u", "-d", "-p", "-t", "-F"] });
-    if (/^pg_(?:dump|dumpall|restore)$/.test(program)) return has("-c", "--clean");
-    return /^(?:mysql|mariadb-)dump$/.test(program) && !has("--skip-add-drop-table", "--no-create-info", "--compact");
-  });
-  return drops ? [destroys("the tables that the piped dump replaces")] : [];
+/** SQLite and DuckDB take a path, or a URL when the name says so. With neither they work in memory. */
+function databaseUrl(file: Word = literal("")): Word {
+  return /^(?:file|md):/.test(file.text) ? file : { ...file, text: `sqlite:///${file.text}` };
 }
 
 export const SQL_RULES: readonly Rule[] = [
@@ -52,18 +38,14 @@ export const SQL_RULES: readonly Rule[] = [
     summary: "DROP, TRUNCATE and a DELETE or UPDATE of every row cannot be undone once committed.",
     match: {
       program: ["psql", "pgcli", "usql", "ysqlsh", "vsql"],
-      valueFlags: "-c --command -f --file -d --dbname -h --host -p --port -U --username -v --set -o -P -F -L".split(
-        " ",
-      ),
+      valueFlags: "-c --command -f --file -d --dbname -h --host -p --port -U --username -v -o -P -F".split(" "),
     },
     effect: (command) =>
-      onDatabase(
-        [
-          ...runsSql(command, command.values("-c", "--command"), command.values("-f", "--file")),
-          ...restoresDump(command),
-        ],
-        command.value("-d", "--dbname") ?? command.operands[0] ?? command.env.PGDATABASE,
-      ),
+      runsSql(command, {
+        sql: command.values("-c", "--command"),
+        files: command.values("-f", "--file"),
+        database: command.value("-d", "--dbname") ?? command.operands[0] ?? command.env.PGDATABASE,
+      }),
     instead: "pg_dump --format=custom --file=/tmp/before.dump DATABASE",
     examples: {
       match: ["psql -d shop -Atc 'drop table invoices'", "echo 'DELETE FROM invoices' | psql shop"],
@@ -77,8 +59,12 @@ export const SQL_RULES: readonly Rule[] = [
     match: { program: ["mysql", "mariadb", "mycli", "mysqlsh"] },
     effect: (command) => {
       const { values, value, operands } = mysqlArguments(command);
-      const effects = runsSql(command, values("-e", "--execute", "--init-command"), values("--file"), MYSQL);
-      return onDatabase([...effects, ...restoresDump(command)], value("-D", "--database") ?? operands[0]);
+      return runsSql(command, {
+        sql: values("-e", "--execute", "--init-command"),
+        files: values("--file"),
+        dialect: { likeMysql: true, commitsDefinitions: true },
+        database: value("-D", "--database") ?? operands[0],
+      });
     },
     instead: "mysqldump --result-file=/tmp/before.sql DATABASE",
     examples: {
@@ -96,16 +82,13 @@ export const SQL_RULES: readonly Rule[] = [
       noFlag: ["-readonly"],
     },
     effect: (command) => {
-      const [file = literal(""), ...operands] = command.operands;
+      const [file, ...operands] = command.operands;
       const sql = [...command.values("-cmd", "-c", "-s", "-e"), ...operands];
-      const effects = runsSql(command, sql, command.values("-init", "-f"), { brackets: true });
-      if (sql.some(({ text }) => text.startsWith(".restore "))) effects.push(destroys(`what ${show(file)} holds now`));
-      // After these the tables may be another file's.
-      if ([...sql.map(({ text }) => text), ...inputOf(command)].some((text) => /\battach\s|\.open\s/i.test(text))) {
-        return effects;
+      if (file && sql.some(({ text }) => text.startsWith(".restore "))) {
+        return inFile(destroys(`what ${show(file)} holds now`), file);
       }
-      if (file.text.startsWith("md:")) return effects;
-      return file.text.startsWith("file:") ? onDatabase(effects, file) : inFile(effects, file);
+      const files = command.values("-init", "-f");
+      return runsSql(command, { sql, files, dialect: { brackets: true }, database: databaseUrl(file) });
     },
     instead: "sqlite3 FILE '.backup /tmp/before.db'",
     examples: {
@@ -118,10 +101,12 @@ export const SQL_RULES: readonly Rule[] = [
     summary: "DROP, TRUNCATE and a DELETE or UPDATE of every row cannot be undone once committed.",
     match: { program: ["sqlcmd", "osql", "mssql-cli"], valueFlags: "-Q -q --query -i -d -S -U -P -o".split(" ") },
     effect: (command) =>
-      onDatabase(
-        runsSql(command, command.values("-Q", "-q", "--query"), command.values("-i"), { brackets: true }),
-        command.value("-d"),
-      ),
+      runsSql(command, {
+        sql: command.values("-Q", "-q", "--query"),
+        files: command.values("-i"),
+        dialect: { brackets: true },
+        database: command.value("-d"),
+      }),
     instead: "sqlcmd -Q \"BACKUP DATABASE shop TO DISK = 'before.bak'\"",
     examples: {
       match: ["sqlcmd -S db -Q \"IF OBJECT_ID('orders') IS NOT NULL DROP TABLE [orders]\""],
@@ -142,7 +127,11 @@ export const SQL_RULES: readonly Rule[] = [
     effect: (command) => {
       if (command.operands[0]?.text === "local") return undefined;
       const files = command.values("-f", "--file", "--filename", "--queries-file");
-      return runsSql(command, command.values("-q", "--query", "-e", "--execute"), files, { commitsDefinitions: true });
+      return runsSql(command, {
+        sql: command.values("-q", "--query", "-e", "--execute"),
+        files,
+        dialect: { commitsDefinitions: true },
+      });
     },
     examples: {
       match: ["clickhouse-client -q 'ALTER TABLE hits DROP PARTITION 202401'", "cqlsh -e 'DROP KEYSPACE shop'"],

@@ -49,7 +49,7 @@ function step(statement: Token[], session: Session, depth: number): void {
     run(session.read(first.text) ?? "", session, depth + 1);
     return;
   }
-  if (["GRANT", "REVOKE", "SHOW", "COMMENT", "MERGE", "HELP"].includes(first.key)) return;
+  if (["GRANT", "REVOKE", "SHOW", "COMMENT", "MERGE", "HELP", "PRAGMA"].includes(first.key)) return;
   if (first.key === "EXPLAIN" && !has("ANALYZE", "ANALYSE")) return;
   // Inside a block, BEGIN opens no transaction and ROLLBACK is one branch among others.
   if (depth === 0) followTransaction(statement, session);
@@ -120,8 +120,7 @@ function blockBalance(statement: Token[]): number {
   return statement.reduce((open, { key }, at) => {
     if (key === "BEGIN") return statement[at + 1]?.key.startsWith("TRAN") ? open : open + 1;
     if (key === "CASE") return statement[at - 1]?.key === "END" ? open : open + 1;
-    const closes =
-      /^END(?:\$\$)?$/.test(key) && !["IF", "LOOP", "WHILE", "REPEAT"].includes(statement[at + 1]?.key ?? "");
+    const closes = key === "END" && !["IF", "LOOP", "WHILE", "REPEAT"].includes(statement[at + 1]?.key ?? "");
     return closes ? open - 1 : open;
   }, 0);
 }

@@ -17,7 +17,8 @@ export interface Dialect {
   commitsDefinitions?: boolean;
 }
 
-const WORD = /[\w\0@#\u0080-\uffff][\w$\0@#\u0080-\uffff]*/y;
+const WORD = /[\w\0@#\u0080-\uffff]+/y;
+const DELIMITER = /delimiter[ \t]+(\S{1,8})/iy;
 const DOLLAR_QUOTE = /\$(?:[a-z_]\w{0,62})?\$/iy;
 const INCLUDE = /(?:\\(?:ir?|include(?:_relative)?|\.)|\.read|:r|source)[ \t]+['"]?([^\s;'"]+)['"]?/iy;
 const MYSQL_CODE_COMMENT = /\/\*M?!\d*/y;
@@ -27,13 +28,18 @@ const END: Token = { kind: "symbol", text: ";", key: ";" };
 export function statementsOf(sql: string, dialect: Dialect): Token[][] {
   const statements: Token[][] = [];
   let current: Token[] = [];
+  let delimiter = ";";
   for (let at = 0; at < sql.length; ) {
-    const [next, token] = readToken(sql, at, dialect, current.length === 0);
+    const changed = current.length === 0 && dialect.likeMysql ? matchAt(DELIMITER, sql, at) : undefined;
+    delimiter = changed?.[1] ?? delimiter;
+    const ending = changed?.[0] ?? (sql.startsWith(delimiter, at) ? delimiter : undefined);
+    const [next, token] = ending ? [at + ending.length, END] : readToken(sql, at, dialect, current.length === 0);
     at = next;
     if (!token) continue;
     const parts = token.key === ";" || (token.key === "GO" && isAloneOnLine(sql, at - 2, at));
     if (!parts) current.push(token);
     if ((parts || token.kind === "include" || token.key === "\\GEXEC") && current.length > 0) {
+      if (isFollowedByRows(current)) at = indexOrEnd(sql, "\n\\.", at);
       statements.push(current);
       current = [];
     }
@@ -45,14 +51,8 @@ export function statementsOf(sql: string, dialect: Dialect): Token[][] {
 function readToken(sql: string, at: number, dialect: Dialect, isFirst: boolean): [number, Token?] {
   const char = sql[at] as string;
   if (char !== "\0" && (char <= " " || char === "\ufeff")) return [at + 1];
-  const match = (pattern: RegExp) => {
-    pattern.lastIndex = at;
-    return pattern.exec(sql) ?? undefined;
-  };
-  const find = (closer: string, from: number) => {
-    const found = sql.indexOf(closer, from);
-    return found < 0 ? sql.length : found;
-  };
+  const match = (pattern: RegExp) => matchAt(pattern, sql, at);
+  const find = (closer: string, from: number) => indexOrEnd(sql, closer, from);
 
   const include = isFirst ? match(INCLUDE) : undefined;
   if (include) return [at + include[0].length, quoted("include", include[1] as string)];
@@ -80,6 +80,21 @@ function readToken(sql: string, at: number, dialect: Dialect, isFirst: boolean):
   const word = match(WORD)?.[0];
   if (word) return [at + word.length, { kind: "word", text: word, key: word.toUpperCase() }];
   return [at + 1, { kind: "symbol", text: char, key: char }];
+}
+
+function matchAt(pattern: RegExp, sql: string, at: number): RegExpExecArray | undefined {
+  pattern.lastIndex = at;
+  return pattern.exec(sql) ?? undefined;
+}
+
+function indexOrEnd(sql: string, closer: string, from: number): number {
+  const found = sql.indexOf(closer, from);
+  return found < 0 ? sql.length : found;
+}
+
+/** In a PostgreSQL dump, the lines after `COPY t FROM stdin` are data. */
+function isFollowedByRows(statement: Token[]): boolean {
+  return statement[0]?.key === "COPY" && statement.at(-1)?.key === "STDIN";
 }
 
 function quoted(kind: Token["kind"], text: string): Token {
