@@ -12,11 +12,16 @@ export interface Block<T> {
   problems: string[];
 }
 
+const NOT_AN_OBJECT = "is ignored: it must be an object, in braces";
+
 type Report = (key: string, complaint: string) => void;
 
 function isBlockSchema(schema: v.GenericSchema): schema is BlockSchema {
   return schema.type === "object";
 }
+
+const unknownKey = (name: string, entries: v.ObjectEntries) =>
+  `is not a setting${didYouMean(name, Object.keys(entries))}`;
 
 /** The part of `input` that fits `schema`, so that one bad key or list item does not cost the rest. */
 function salvage(schema: v.GenericSchema, input: unknown, key: string, report: Report): unknown {
@@ -28,20 +33,53 @@ function salvage(schema: v.GenericSchema, input: unknown, key: string, report: R
       const entry = Object.hasOwn(schema.entries, name) ? schema.entries[name] : undefined;
       const field = entry && salvage(entry, value, `${key}.${name}`, report);
       if (field !== undefined) fields[name] = field;
-      if (!entry) report(`${key}.${name}`, `is not a setting${didYouMean(name, Object.keys(schema.entries))}`);
+      if (!entry) report(`${key}.${name}`, unknownKey(name, schema.entries));
     }
     kept = fields;
   } else if ("item" in schema && Array.isArray(input)) {
     // A list item stands or falls whole: half a rule would match more than its author meant.
     kept = input.filter((item, index) => fits(schema.item as v.GenericSchema, item, `${key}[${index}]`, report));
+  } else if (schema.type === "record" && "value" in schema) {
+    if (!isObject(input)) return void report(key, NOT_AN_OBJECT);
+    const values = schema.value as v.GenericSchema;
+    kept = Object.fromEntries(
+      Object.entries(input).filter(([name, value]) => fits(values, value, `${key}.${name}`, report)),
+    );
   }
   return fits(schema, kept, key, report) ? kept : undefined;
 }
 
+/** Of a union's complaints, the one from the choice that the input resembles. */
+function nearestIssue(issue: v.BaseIssue<unknown>): v.BaseIssue<unknown> {
+  return issue.issues?.findLast((inner) => inner.path || inner.kind === "validation") ?? issue;
+}
+
 function fits(schema: v.GenericSchema, input: unknown, key: string, report: Report): boolean {
-  const [issue] = v.safeParse(schema, input).issues ?? [];
-  if (issue) report([key, v.getDotPath(issue)].filter(Boolean).join("."), `is ignored: ${issue.message}`);
-  return !issue;
+  const issues = v.safeParse(schema, input).issues?.map(nearestIssue);
+  if (!issues?.[0]) return true;
+  // A misspelt key is also a missing one, and the spelling is the cause.
+  const issue = issues.find(({ expected }) => expected === "never") ?? issues[0];
+  const inner = v.getDotPath(issue);
+  if (issue.path?.at(-1)?.origin !== "key")
+    report([key, inner].filter(Boolean).join("."), `is ignored: ${issue.message}`);
+  else if (issue.expected !== "never") report(key, `is ignored: it lacks "${inner}"`);
+  else
+    report(
+      key,
+      `is ignored: "${inner}" ${unknownKey(inner ?? "", "entries" in schema ? (schema.entries as v.ObjectEntries) : {})}`,
+    );
+  return false;
+}
+
+/** Whether `input` has no key that `schema` would drop in silence. */
+function hasOnlyKnownKeys(schema: v.GenericSchema, input: unknown): boolean {
+  if ("wrapped" in schema) return hasOnlyKnownKeys(schema.wrapped as v.GenericSchema, input);
+  if (schema.type === "record") return isObject(input);
+  if (!isBlockSchema(schema) || !isObject(input)) return true;
+  return Object.entries(input).every(
+    ([name, value]) =>
+      Object.hasOwn(schema.entries, name) && hasOnlyKnownKeys(schema.entries[name] as v.GenericSchema, value),
+  );
 }
 
 /** Reads the block `name` of a settings file. What is wrong in it keeps its default and is named in `problems`. */
@@ -53,7 +91,10 @@ export function readBlock<S extends BlockSchema>(
   const problems: string[] = [];
   const report: Report = (key, complaint) => problems.push(`${file?.path}: ${key} ${complaint}`);
   const written = file?.data[name] ?? {};
-  if (!isObject(written)) report(name, "is ignored: it must be an object, in braces");
+  if (!isObject(written)) report(name, NOT_AN_OBJECT);
+  // The hook reads this before every call, so a sound block is checked only once.
+  const sound = hasOnlyKnownKeys(schema, written) ? v.safeParse(schema, written) : undefined;
+  if (sound?.success) return { value: sound.output, problems };
   const kept = isObject(written) ? salvage(schema, written, name, report) : undefined;
   return { value: v.parse(schema, kept ?? {}), problems };
 }

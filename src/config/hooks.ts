@@ -18,7 +18,7 @@ const listOf = <S extends v.GenericSchema>(item: S, description: string) =>
 
 const Text = v.pipe(v.string(), v.regex(/\S/, "it is empty"), v.maxLength(400, "it is longer than 400 characters"));
 const RaisedTier = v.picklist(["medium", "high", "critical"]);
-const Flag = v.pipe(Text, v.regex(/^--?[^\s-]\S*$/, "a flag is one word that starts with a dash"));
+const Flag = v.pipe(v.string(), v.regex(/^--?[^\s-]\S*$/, "a flag is one word that starts with a dash"));
 const Amount = v.pipe(v.number(), v.gtValue(0, "it must be above 0"));
 
 const CommandPattern = v.pipe(
@@ -49,7 +49,7 @@ const Folder = v.optional(
 
 const OwnRuleSchema = v.strictObject({
   id: about(
-    v.pipe(Text, v.regex(/^[\w.-]+$/, "an id has only letters, digits, dots, dashes and underscores")),
+    v.pipe(v.string(), v.regex(/^[\w.-]{1,80}$/, "an id is up to 80 letters, digits, dots, dashes and underscores")),
     "Findings carry it as user.ID or project.ID.",
   ),
   command: about(

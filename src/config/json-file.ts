@@ -13,8 +13,8 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** Reads an object from JSON as people save it: with comments, trailing commas, or nothing at all. */
-export function parseJsonObject(text: string, path: string): JsonObject {
+/** Slow from a cold start, which the hook always has, but it can say where a fault is. */
+function parseSlowly(text: string, path: string): unknown {
   const errors: ParseError[] = [];
   const data: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;
@@ -23,7 +23,17 @@ export function parseJsonObject(text: string, path: string): JsonObject {
     const cause = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
     throw new Problem(`${path}, line ${line}: not valid JSON (${cause.toLowerCase()})`);
   }
-  if (data === undefined) return {};
+  return data === undefined ? {} : data;
+}
+
+/** Reads an object from JSON as people save it: with comments, trailing commas, or nothing at all. */
+export function parseJsonObject(text: string, path: string): JsonObject {
+  let data: unknown;
+  try {
+    data = JSON.parse(text);
+  } catch {
+    data = parseSlowly(text, path);
+  }
   if (!isObject(data)) throw new Problem(`${path} must hold one JSON object, in braces`);
   return data;
 }

@@ -30,3 +30,8 @@ export function strayKeys({ user, project }: Settings): StrayKey[] {
 export function unreadableFiles({ user, project }: Settings): string[] {
   return [user?.problem ?? [], project?.problem ?? []].flat();
 }
+
+export function misplacedBlocks({ project }: Settings): string[] {
+  if (project?.data.brain === undefined) return [];
+  return [`${project.path}: brain is ignored: it counts only in the user's settings`];
+}

@@ -17,5 +17,5 @@ export function settingsNotes({ problems, untrusted = [] }: Policy, verdict: Ver
   const more = problems.length > 1 ? ` (and ${problems.length - 1} more; see vf doctor)` : "";
   const broken = problems.slice(0, 1).map((first) => `${oneLine(first, 400)}${more}. The built-in rules still apply.`);
   const ignored = interrupts(verdict) ? untrusted.map((problem) => oneLine(problem, 400)) : [];
-  return [...broken, ...ignored].map((sentence) => `vf settings: ${sentence}`);
+  return [...broken, ...ignored].map((sentence) => `vf: ${sentence}`);
 }
