@@ -1,5 +1,6 @@
 import type { Scope, Settings } from "../../config/settings.ts";
 import { didYouMean } from "../../text/nearest.ts";
+import { Problem } from "../../text/problem.ts";
 import { BUILT_IN_RULES } from "../rules/index.ts";
 import { ANY_PROGRAM, type Rule } from "../rules/rule.ts";
 import { describeCall } from "../tool-call.ts";
@@ -51,6 +52,16 @@ export function listRules({ rules, tiers, anchors }: Effective): RuleEntry[] {
     const wishes = tiers.filter(({ rule }) => rule === entry.id).map(({ tier }) => tier);
     return wishes.length > 0 ? { ...entry, changedTo: wishes.reduce(higher) } : entry;
   });
+}
+
+/** The rule with this id, or else the rules of this family or program. */
+export function selectRules(entries: readonly RuleEntry[], name: string): RuleEntry[] {
+  const found = entries.filter(
+    ({ id, programs }) => id === name || id.startsWith(`${name}.`) || programs.includes(name),
+  );
+  if (found.length > 0) return found;
+  const hint = didYouMean(name, ["test", ...entries.map(({ id }) => id)]);
+  throw new Problem(`no rule, family or program is called "${name}"${hint}`);
 }
 
 /** One sentence for each id in `tiers` or in an exception that no rule has. */
