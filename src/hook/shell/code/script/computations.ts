@@ -1,0 +1,133 @@
+import { UNKNOWN } from "../../word.ts";
+import type { Operation } from "./machine.ts";
+import { moduleNamed, variable } from "./names.ts";
+import {
+  concatenate,
+  isUnknown,
+  itemsOf,
+  joinPath,
+  list,
+  narrow,
+  parentOf,
+  spread,
+  text,
+  unknown,
+  type Value,
+} from "./value.ts";
+
+const EVERYTHING = text("*", true);
+
+export const same: Operation = ({ args }) => args[0];
+
+export const sameContent: Operation = ({ args: [value] }) => ({ text: UNKNOWN, origin: value?.origin });
+
+export const importModule: Operation = ({ machine, args }) => moduleNamed(args[0]?.text ?? UNKNOWN, machine);
+
+export const joinParts: Operation = ({ machine, args }) =>
+  joinPath(args.length > 0 ? spread(args) : [text(".")], machine.language === "python");
+
+export const resolveParts: Operation = ({ args }) => joinPath([text("."), ...args]);
+
+export const parent: Operation = ({ args: [path] }) => path && parentOf(path);
+
+/** `new URL("../dist", import.meta.url)`. */
+export const url: Operation = ({ args: [path, base] }) => (path && base ? joinPath([parentOf(base), path]) : path);
+
+export const expandPath: Operation = ({ machine, args: [path, base] }) => {
+  if (!path) return undefined;
+  const expanded = path.text.replace(/^~(?=\/|$)|\$\{?(\w+)\}?/g, (_, name) =>
+    machine.context.variable(name ?? "HOME"),
+  );
+  return base ? joinPath([base, text(expanded, path.glob)]) : text(expanded, path.glob);
+};
+
+export function folder(name: "HOME" | "PWD" | "TMPDIR"): Operation {
+  return ({ machine }) => text(machine.context.variable(name));
+}
+
+/** A new folder or file, which holds nothing of value wherever it is made. */
+export const temporary: Operation = ({ machine, args }) => {
+  const path = text(`${machine.context.variable("TMPDIR")}/tmp.XXXXXX`);
+  args.at(-1)?.call?.([path]);
+  return path;
+};
+
+export const temporaryPair: Operation = (call) => list([unknown(), temporary(call) ?? unknown()]);
+
+export const environmentVariable: Operation = ({ machine, args: [name, fallback] }) => {
+  if (!name || isUnknown(name)) return undefined;
+  const value = variable(name.text, machine);
+  return isUnknown(value) && fallback ? { ...fallback, origin: value.origin } : value;
+};
+
+export const matches: Operation = ({ args }) => {
+  const found = list(spread(args.slice(0, 1)).map((pattern) => text(pattern.text, true)));
+  args.at(-1)?.call?.(itemsOf(found));
+  return found;
+};
+
+export const entryNames: Operation = () => list([{ ...EVERYTHING }]);
+
+export const entryPaths: Operation = ({ args: [path = text(".")] }) => list([joinPath([path, EVERYTHING])]);
+
+export function matchesUnder(depth: string): Operation {
+  return ({ args: [path = unknown(), pattern = EVERYTHING] }) =>
+    list([joinPath([path, text(depth + pattern.text, true)])]);
+}
+
+export const walk: Operation = ({ args: [path = unknown()] }) =>
+  list([list([joinPath([path, text("**", true)]), list([{ ...EVERYTHING }]), list([{ ...EVERYTHING }])])]);
+
+export const format: Operation = ({ args: [template, ...values], options }) => {
+  let next = 0;
+  const filled = template?.text.replace(/%[sd]|\{(\w*)\}/g, (_, key) => {
+    const value = key ? (options.get(key) ?? values[Number(key)]) : values[next++];
+    return value?.text.slice(0, 1024) ?? UNKNOWN;
+  });
+  return { ...concatenate(values), text: text(filled ?? UNKNOWN).text };
+};
+
+/** `" ".join(list)`, `list.join(" ")`, and Ruby's `path.join("x")`. */
+export const join: Operation = ({ args: [first = unknown(), second = text("")] }) => {
+  if (first.items) return concatenate(first.items, second.text);
+  return second.items ? concatenate(second.items, first.text) : joinPath([first, second]);
+};
+
+export const splitText: Operation = ({ args: [whole = unknown(), separator] }) => {
+  if (isUnknown(whole)) return { text: UNKNOWN, origin: separator?.text === "=" ? undefined : whole.origin };
+  return list(whole.text.split(separator?.text ?? /\s+/, 300).map((piece) => text(piece)));
+};
+
+export const slice: Operation = ({ args: [whole, start] }) =>
+  whole?.items && list(whole.items.slice(Number(start?.text) || 0));
+
+export const shift: Operation = ({ args: [whole] }) => whole?.items?.shift();
+
+export const append: Operation = ({ args: [whole, ...added] }) => {
+  if (whole?.items) whole.items = list([...whole.items, ...spread(added)]).items;
+  return undefined;
+};
+
+export function affixTest(narrowed: (wildcard: string, affix: string) => string): Operation {
+  return ({ args: [name, affix] }) =>
+    name?.glob && name.text.endsWith("*") && affix && !affix.text.includes(UNKNOWN)
+      ? { text: UNKNOWN, narrows: { of: name, text: narrowed(name.text, affix.text) } }
+      : undefined;
+}
+
+/** Calls the function among the arguments on each item of the list among them. */
+function overItems(keep: (item: Value, result: Value) => Value): Operation {
+  return ({ args }) => {
+    const callback = args.find(({ call }) => call);
+    const lists = args.filter((value) => value !== callback);
+    const items = lists.length === 1 ? itemsOf(lists[0] ?? unknown()) : spread(lists);
+    return list(items.map((item) => ({ ...item })).map((item) => keep(item, callback?.call?.([item]) ?? unknown())));
+  };
+}
+
+export const map = overItems((_, result) => result);
+
+export const filter = overItems((item, result) => {
+  narrow(result);
+  return item;
+});

@@ -1,0 +1,78 @@
+import { posix } from "node:path";
+import { isSecretVariable } from "../../../secret-names.ts";
+import { UNKNOWN } from "../../word.ts";
+
+/** Where a value's content comes from, which matters once it is printed, sent, run or queried. */
+export type Origin =
+  | { kind: "file" | "variable" | "download" | "database"; name: string }
+  /** The output of the step at `step`, whose text is `name`. */
+  | { kind: "command"; name: string; step: number };
+
+/** What is known of a value. Whatever it is, `text` is how it would read as a path or a command. */
+export interface Value {
+  text: string;
+  /** It stands for each path that `text` matches. */
+  glob?: boolean;
+  items?: Value[];
+  fields?: Map<string, Value>;
+  /** The dotted name by which something that the code does not define was reached: `shutil.rmtree`. */
+  name?: string;
+  call?(args: Value[], named?: Map<string, Value>): Value;
+  origin?: Origin;
+  /** A test such as `name.endswith(".pyc")`: where it holds, the wildcard `of` is only `text`. */
+  narrows?: { of: Value; text: string; negated?: boolean };
+}
+
+const MAX_TEXT = 16_384;
+const MAX_ITEMS = 256;
+
+export const unknown = (): Value => ({ text: UNKNOWN });
+
+export const isUnknown = (value: Value | undefined): boolean => !value || value.text === UNKNOWN;
+
+export function text(content: string, glob?: boolean): Value {
+  return { text: content.length > MAX_TEXT ? content.slice(0, MAX_TEXT) + UNKNOWN : content, glob };
+}
+
+export function list(items: Value[]): Value {
+  return { text: UNKNOWN, items: items.length > MAX_ITEMS ? [...items.slice(0, MAX_ITEMS), unknown()] : items };
+}
+
+/** The values, with each list replaced by its items. */
+export function spread(values: readonly Value[]): Value[] {
+  return values.flatMap((value) => value.items ?? value);
+}
+
+/** What a loop over the value goes through. The lines of a file are as secret as the file. */
+export function itemsOf({ items, origin }: Value): Value[] {
+  return items ?? [{ text: UNKNOWN, origin }];
+}
+
+export function concatenate(parts: readonly Value[], separator = ""): Value {
+  let joined = "";
+  for (const [at, part] of parts.entries()) if (joined.length <= MAX_TEXT) joined += (at ? separator : "") + part.text;
+  const origins = parts.flatMap(({ origin }) => origin ?? []);
+  return {
+    ...text(
+      joined,
+      parts.some(({ glob }) => glob),
+    ),
+    origin: origins.find(({ kind, name }) => kind !== "variable" || isSecretVariable(name)) ?? origins[0],
+  };
+}
+
+/** With `restarts`, an absolute part drops those before it. */
+export function joinPath(parts: readonly Value[], restarts = true): Value {
+  const start = restarts ? parts.findLastIndex((part) => part.text.startsWith("/")) : 0;
+  const joined = concatenate(parts.slice(Math.max(start, 0)), "/");
+  return text(joined.text.includes(UNKNOWN) ? joined.text : posix.normalize(joined.text), joined.glob);
+}
+
+export function parentOf(path: Value, levels = 1): Value {
+  return path.text.includes(UNKNOWN) ? unknown() : joinPath([path, text("../".repeat(levels).slice(0, -1))]);
+}
+
+/** Applies a test's knowledge to the wildcard that it was made on. */
+export function narrow({ narrows }: Value, negated = false): void {
+  if (narrows && Boolean(narrows.negated) === negated) narrows.of.text = narrows.text;
+}

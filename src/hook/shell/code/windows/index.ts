@@ -1,0 +1,21 @@
+import type { CodeContext, CodeStep } from "../step.ts";
+import { readCmd } from "./cmd.ts";
+import { readPowerShell } from "./powershell.ts";
+import type { Session } from "./session.ts";
+
+const FUEL = 4 * 2 ** 20;
+
+export function windowsSteps(language: "powershell" | "cmd", code: string, context: CodeContext): CodeStep[] {
+  const session: Session = {
+    context,
+    steps: [],
+    variables: new Map(),
+    functions: new Map(),
+    filesRead: new Set(),
+    depth: 0,
+    fuel: FUEL,
+    read: (inner, text) => (inner === "cmd" ? readCmd : readPowerShell)(session, text),
+  };
+  session.read(language, code);
+  return session.steps;
+}
