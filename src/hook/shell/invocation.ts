@@ -13,9 +13,19 @@ export const TOOL = {
   sql: "<sql>",
 } as const;
 
+/** Stands for a function that starts copies of itself without end. */
+export const FORK_BOMB = "<fork-bomb>";
+
 export interface Redirect {
   mode: "write" | "append" | "read";
   target: Word;
+}
+
+export interface Remote {
+  kind: "host" | "container";
+  name: string;
+  /** A new container with nothing mounted: none of its files outlive the command. */
+  throwaway?: boolean;
 }
 
 /** Where a program's standard output goes. */
@@ -45,7 +55,7 @@ export interface Invocation {
   /** The code that it runs (`bash -c X`, `eval X`, `python <(X)`, `X | sh`, a script on disk), if it is an interpreter. */
   code?: Word;
   /** Set when it runs on another machine or in a container, whose paths are not this disk's. */
-  remote?: { kind: "host" | "container"; name: string };
+  remote?: Remote;
   /** The wrappers it runs under, outermost first. */
   via: readonly string[];
   /** The text of a local file that it names, as it would be by then. Undefined when that cannot be known. */

@@ -1,0 +1,90 @@
+import { parseArguments } from "./arguments.ts";
+import { testStatus } from "./conditions.ts";
+import type { Invocation } from "./invocation.ts";
+import { resolvePath } from "./paths.ts";
+import { assign, lookUp, type Scope } from "./scope.ts";
+import type { Shell, Status } from "./shell.ts";
+import { homeOf } from "./variables.ts";
+import { isKnown, UNKNOWN, type Word } from "./word.ts";
+
+/** The folder that `word` names from `cwd`. A wildcard stands for one folder that is not known. */
+export function folderAt(cwd: string, { text, glob }: Word): string {
+  return resolvePath(cwd, glob ? text.replace(/[*?]+|\[.*\]/g, UNKNOWN).replace(/^\0/, "./\0") : text);
+}
+
+function changeFolder(target: Word | undefined, shell: Shell, scope: Scope): void {
+  const previous = scope.cwd;
+  if (target?.text === "-") scope.cwd = lookUp(scope, "OLDPWD")?.[0]?.text ?? UNKNOWN;
+  else scope.cwd = target ? folderAt(previous, target) : homeOf(scope, shell.env);
+  scope.variables.set("OLDPWD", [{ text: previous }]);
+  if (!scope.remote && shell.files.kindOf(scope.cwd) === "missing") scope.cwdIfCdFails ??= previous;
+}
+
+/** What `read` or `mapfile` takes from standard input. */
+function readLines({ stdin, program, args }: Invocation, scope: Scope): void {
+  const parsed = parseArguments(args, {
+    valueFlags: ["-a", "-d", "-n", "-N", "-p", "-u", "-s", "-O"].filter((flag) => flag !== "-s" || program !== "read"),
+  });
+  const names = [...parsed.values("-a"), ...parsed.operands].filter(({ text }) => /^[a-z_]\w*$/i.test(text));
+  const lines = stdin && isKnown(stdin) ? stdin.text.trim().split("\n") : [];
+  const whole = names.length === 1 && lines.length === 1;
+  const line: Word = whole ? { ...stdin, text: lines[0] ?? "" } : { ...stdin, text: UNKNOWN, glob: false };
+  for (const { text } of names) assign(scope, text, [line]);
+}
+
+function setOptions(args: readonly Word[], scope: Scope): void {
+  const { operands, beforeDashes, has, values } = parseArguments(args, { valueFlags: ["-o"] });
+  if (has("-e") || values("-o").some(({ text }) => text === "errexit")) scope.stopsOnError = true;
+  if (operands.some(({ text }) => /^\+\w*e/.test(text))) scope.stopsOnError = false;
+  else if (beforeDashes !== undefined) scope.positional = [scope.positional?.[0] ?? { text: UNKNOWN }, ...operands];
+}
+
+/** Applies a builtin's changes to the shell's own state. Any other program changes nothing. */
+export function applyBuiltin(invocation: Invocation, shell: Shell, scope: Scope): Status {
+  const { program, args } = invocation;
+  const operand = () => parseArguments(args).operands[0];
+  switch (program) {
+    case "[":
+    case "test":
+      return testStatus(args, shell, scope);
+    case "pushd":
+      scope.pushed = { cwd: scope.cwd, below: scope.pushed };
+      changeFolder(operand() ?? { text: UNKNOWN }, shell, scope);
+      break;
+    case "cd":
+      changeFolder(operand(), shell, scope);
+      break;
+    case "popd":
+      scope.cwd = scope.pushed?.cwd ?? UNKNOWN;
+      scope.pushed = scope.pushed?.below;
+      break;
+    case "read":
+    case "mapfile":
+    case "readarray":
+      readLines(invocation, scope);
+      break;
+    case "getopts":
+    case "let":
+    case "unset":
+      for (const { text } of args)
+        assign(scope, text.replace(/\W.*/s, ""), [{ text: program === "unset" ? "" : UNKNOWN }]);
+      break;
+    case "printf":
+      if (args[0]?.text === "-v" && args[1]) assign(scope, args[1].text, [{ text: UNKNOWN }]);
+      break;
+    case "set":
+      setOptions(args, scope);
+      break;
+    case "shift": {
+      const amount = Number(args[0]?.text ?? 1);
+      scope.positional = Number.isNaN(amount) ? undefined : scope.positional?.toSpliced(1, amount);
+      break;
+    }
+    case "exit":
+    case "return":
+    case "continue":
+      scope.left = true;
+      break;
+  }
+  return undefined;
+}

@@ -1,0 +1,78 @@
+import type { TestExpression } from "unbash";
+import { expandText } from "./expand.ts";
+import { resolvePath } from "./paths.ts";
+import type { Scope } from "./scope.ts";
+import type { Shell, Status } from "./shell.ts";
+import { wildcardTest } from "./wildcard.ts";
+import { isCertain, isKnown, type Word } from "./word.ts";
+
+// Settling the plainest conditions keeps `[ -f .env ] || cp .env.example .env`, and the branch of a script that its
+// arguments do not choose, from being judged as if they ran.
+
+export const not = (status: Status): Status => (status === undefined ? undefined : !status);
+
+const COMPARISONS: Record<string, (a: number, b: number) => boolean> = {
+  "-eq": (a, b) => a === b,
+  "-ne": (a, b) => a !== b,
+  "-gt": (a, b) => a > b,
+  "-ge": (a, b) => a >= b,
+  "-lt": (a, b) => a < b,
+  "-le": (a, b) => a <= b,
+};
+
+function unary(operator: string, operand: Word, shell: Shell, scope: Scope): Status {
+  if (!isCertain(operand)) return undefined;
+  if (operator === "-z" || operator === "-n") return (operand.text === "") === (operator === "-z");
+  if (scope.remote || !["-e", "-f", "-d"].includes(operator)) return undefined;
+  const kind = shell.files.kindOf(resolvePath(scope.cwd, operand.text));
+  // What is missing now may be there by then.
+  if (kind === "missing" || kind === "unknown") return undefined;
+  return operator === "-e" || (operator === "-d") === (kind === "folder");
+}
+
+function binary(left: Word, operator: string, right: Word): Status {
+  if (!isCertain(left) || !isCertain(right)) return undefined;
+  if (/^(==?|!=)$/.test(operator)) return (left.text === right.text) === (operator !== "!=");
+  const numeric = Object.hasOwn(COMPARISONS, operator) && /^\d+ \d+$/.test(`${left.text} ${right.text}`);
+  return numeric ? COMPARISONS[operator]?.(Number(left.text), Number(right.text)) : undefined;
+}
+
+/** `test ARGS` or `[ ARGS ]`. */
+export function testStatus(args: readonly Word[], shell: Shell, scope: Scope): Status {
+  const negated = args[0]?.text === "!";
+  const [first, second, third, ...more] = args.slice(negated ? 1 : 0, args.at(-1)?.text === "]" ? -1 : undefined);
+  if (shell.blurred || !first || !second || more.length > 0) return undefined;
+  const status = third ? binary(first, second.text, third) : unary(first.text, second, shell, scope);
+  return negated ? not(status) : status;
+}
+
+/** `[[ EXPRESSION ]]`. */
+export function expressionStatus(node: TestExpression, shell: Shell, scope: Scope): Status {
+  switch (node.type) {
+    case "TestUnary":
+      return testStatus([{ text: node.operator }, expandText(node.operand, shell, scope)], shell, scope);
+    case "TestBinary": {
+      const [left, right] = [expandText(node.left, shell, scope), expandText(node.right, shell, scope)];
+      return shell.blurred ? undefined : binary(left, node.operator, right);
+    }
+    case "TestNot": {
+      const status = expressionStatus(node.operand, shell, scope);
+      return node.negations.length % 2 ? not(status) : status;
+    }
+    case "TestGroup":
+      return shell.budget.nest(() => expressionStatus(node.expression, shell, scope));
+    case "TestLogical": {
+      const decisive = node.operator === "||";
+      const statuses = node.operands.map((operand) => expressionStatus(operand, shell, scope));
+      if (statuses.includes(decisive)) return decisive;
+      return statuses.includes(undefined) ? undefined : !decisive;
+    }
+  }
+}
+
+/** Whether `case SUBJECT in PATTERNS)` is taken. */
+export function caseStatus(subject: Word, patterns: readonly Word[], shell: Shell): Status {
+  if (shell.blurred || !isCertain(subject) || !patterns.every(isKnown)) return undefined;
+  if (patterns.some(({ text }) => text.includes("("))) return undefined;
+  return patterns.some(({ text, glob }) => (glob ? wildcardTest(text)(subject.text) : text === subject.text));
+}

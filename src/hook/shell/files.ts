@@ -1,0 +1,74 @@
+import type { Invocation } from "./invocation.ts";
+import type { Machine } from "./machine.ts";
+import { nameOf } from "./paths.ts";
+import { joinWords, UNKNOWN, type Word } from "./word.ts";
+
+/** The disk as the command would have left it so far, as far as that can be followed. */
+export interface Files {
+  read(path: string): Word | undefined;
+  /** The text that is there now, before the command runs. */
+  readOriginal(path: string): string | undefined;
+  write(path: string, content: Word, options?: { append: boolean }): void;
+  wasWritten(path: string): boolean;
+  /** What is there, or "unknown" if an earlier program may have made or removed it. */
+  kindOf(path: string): "file" | "folder" | "missing" | "unknown";
+}
+
+const UNPACKERS = ["tar", "unzip", "7z", "make"];
+const ONLY_LOOK = ["[", "test", "cd", "pushd", "ls", "cat", "grep", "echo"];
+
+export function createFiles(machine: Machine, invocations: readonly Invocation[]): Files {
+  const written = new Map<string, Word[]>();
+  const onDisk = new Map<string, string | undefined>();
+  const mentioned = new Set<string>();
+  let indexed = 0;
+  let unpacked = false;
+
+  function mayHaveChanged(path: string): boolean {
+    for (const { program, args } of invocations.slice(indexed)) {
+      unpacked ||= UNPACKERS.includes(program);
+      if (ONLY_LOOK.includes(program)) continue;
+      for (const { text } of args) {
+        for (const name of text.split(/[/=]/)) mentioned.add(name).add(name.replace(/\.git$/, ""));
+      }
+    }
+    indexed = invocations.length;
+    return unpacked || mentioned.has(nameOf(path));
+  }
+
+  function readOriginal(path: string): string | undefined {
+    if (!onDisk.has(path) && !path.includes(UNKNOWN)) onDisk.set(path, machine.readScript(path));
+    return onDisk.get(path);
+  }
+
+  return {
+    readOriginal,
+    read(path) {
+      const pieces = written.get(path);
+      if (pieces) return joinWords(pieces);
+      const text = readOriginal(path);
+      return text === undefined ? undefined : { text };
+    },
+    write(path, content, options) {
+      const pieces = options?.append ? written.get(path) : undefined;
+      if (pieces) pieces.push(content);
+      else written.set(path, options?.append ? [lazily(() => readOriginal(path) ?? ""), content] : [content]);
+    },
+    wasWritten: (path) => written.has(path),
+    kindOf(path) {
+      if (path.includes(UNKNOWN) || written.has(path) || mayHaveChanged(path)) return "unknown";
+      return machine.kindOf(path) ?? "missing";
+    },
+  };
+}
+
+/** A file's present text, read only if the command goes on to run it. */
+export function lazily(read: () => string): Word {
+  let text: string | undefined;
+  return {
+    get text() {
+      text ??= read();
+      return text;
+    },
+  };
+}

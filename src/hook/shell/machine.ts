@@ -1,0 +1,9 @@
+import type { Env } from "../../config/paths.ts";
+
+/** All that the shell stage may ask of the machine. Paths are absolute. */
+export interface Machine {
+  env: Env;
+  /** The text of a regular file of a script's size; otherwise undefined. */
+  readScript(path: string): string | undefined;
+  kindOf(path: string): "file" | "folder" | undefined;
+}

@@ -1,0 +1,82 @@
+import { LimitReached, MAX_NESTING } from "./limits.ts";
+
+interface Frame {
+  closer: ")" | "}" | "]" | '"';
+  /** The parser reads what is inside once more for this level. */
+  reparsed: boolean;
+  /** Inside `case`, a lone `)` ends a pattern and closes nothing. */
+  openCases: number;
+}
+
+const TOKEN =
+  /\\[\s\S]|\$'|[$<>]\(|\$[{[]|<<<|<<-?[ \t]*((?:[^\s;&|<>()'"]|'[^'\n]*'|"[^"\n]*")+)|(?<![^\s;&|(])(?:#|(?:case|esac)(?![^\s;)]))|['"()}\]\n]/g;
+const CLOSERS: Record<string, Frame["closer"]> = { "(": ")", "{": "}", "[": "]" };
+
+/** Where the line holding only `delimiter` ends. */
+function heredocEnd(text: string, start: number, delimiter: string): number {
+  for (let line = start; line < text.length; ) {
+    const newline = text.indexOf("\n", line);
+    const end = newline < 0 ? text.length : newline;
+    if (text.slice(line, end).replace(/^\t+/, "") === delimiter) return end;
+    line = end + 1;
+  }
+  return text.length;
+}
+
+/**
+ * How many bytes the parser would read for `text`. Throws if it is nested too deep.
+ *
+ * Deep or unclosed nesting is slow inside the parser, where nothing can stop it, so this linear scan goes first. It
+ * knows just enough of quotes, comments and heredocs not to take their text for nesting.
+ */
+export function parsingCost(text: string, { asHeredoc = false } = {}): number {
+  const stack: Frame[] = [];
+  const token = new RegExp(TOKEN);
+  let heredocs: string[] = [];
+  let depth = 0;
+  let passes = 1;
+  let cost = 0;
+  let counted = 0;
+  const skipPast = (pattern: RegExp) => {
+    pattern.lastIndex = token.lastIndex;
+    token.lastIndex = pattern.test(text) ? pattern.lastIndex : text.length;
+  };
+
+  for (let match = token.exec(text); match; match = token.exec(text)) {
+    const [found, delimiter] = match;
+    const top = stack.at(-1);
+    const inText = top ? top.closer === '"' : asHeredoc;
+    const closer = found.length <= 2 && found[0] !== "\\" ? CLOSERS[found.at(-1) ?? ""] : undefined;
+    cost += (match.index - counted) * passes;
+    counted = match.index;
+
+    if (closer && (found[0] === "$" || !inText)) {
+      stack.push({ closer, reparsed: found !== "(", openCases: 0 });
+      if (found !== "(") passes++;
+      if (++depth > MAX_NESTING) throw new LimitReached("nesting");
+    } else if (found === top?.closer && top.openCases === 0) {
+      stack.pop();
+      if (top.reparsed) passes--;
+      if (found !== '"') depth--;
+    } else if (inText) {
+      if (delimiter) token.lastIndex = match.index + 2;
+    } else if (found === '"') stack.push({ closer: '"', reparsed: false, openCases: 0 });
+    else if (found === "'") skipPast(/'/g);
+    else if (found === "$'") skipPast(/(?:[^'\\]|\\[\s\S])*'/y);
+    else if (found === "#") skipPast(/(?=\n)/g);
+    else if (found === "case" && top) top.openCases++;
+    else if (found === "esac" && top?.openCases) top.openCases--;
+    else if (delimiter && !/^\d/.test(delimiter)) heredocs.push(delimiter);
+    else if (found === "\n") {
+      for (const written of heredocs) {
+        const start = token.lastIndex;
+        token.lastIndex = heredocEnd(text, start, written.replace(/['"\\]/g, ""));
+        const expands = !/['"\\]/.test(written) && !asHeredoc;
+        if (expands)
+          cost += parsingCost(text.slice(start, token.lastIndex), { asHeredoc: true }) - token.lastIndex + start;
+      }
+      heredocs = [];
+    }
+  }
+  return cost + (text.length - counted) * passes;
+}

@@ -1,0 +1,77 @@
+import type { ParameterExpansionPart, Word as WordNode } from "unbash";
+import type { Env } from "../../config/paths.ts";
+import { assign, type Scope } from "./scope.ts";
+import { unknownVariable, variableValue } from "./variables.ts";
+import { WILDCARD, wildcardTest } from "./wildcard.ts";
+import { isKnown, joinWords, UNKNOWN, type Word } from "./word.ts";
+
+const MAX_TRIMMED_LENGTH = 512;
+
+/** `${text#pattern}` and its kin. */
+function trim(text: string, operator: string, pattern: string): string {
+  const fits = wildcardTest(pattern);
+  const fromStart = operator[0] === "#";
+  for (let step = 0; step <= text.length; step++) {
+    const length = operator.length === 2 ? text.length - step : step;
+    const cut = fromStart ? length : text.length - length;
+    if (fits(fromStart ? text.slice(0, cut) : text.slice(cut))) return fromStart ? text.slice(cut) : text.slice(0, cut);
+  }
+  return text;
+}
+
+/** The words of `${...}`. `expand` gives an operand's value, and follows the substitutions in it. */
+export function expandParameter(
+  { parameter, prefix, index, operation }: ParameterExpansionPart,
+  scope: Scope,
+  env: Env,
+  expand: (operand: WordNode) => Word,
+): Word[] {
+  const subscript = index && expand(index).text;
+  const all = variableValue(parameter, scope, env);
+  const whole = subscript === "@" || subscript === "*" || parameter === "@" || parameter === "*";
+  const position = Number(subscript ?? 0);
+  const value = whole || Number.isNaN(position) ? all : all && [all[position] ?? { text: "" }];
+  const words = value ?? [unknownVariable(parameter)];
+  const derived = [{ ...joinWords(words), text: UNKNOWN, glob: false, search: undefined }];
+  const exact = (word: Word) => isKnown(word) && !word.glob && word.text.length <= MAX_TRIMMED_LENGTH;
+
+  if (prefix) return [{ text: UNKNOWN }];
+  switch (operation?.type) {
+    case undefined:
+      return words;
+    case "Default": {
+      const operand = expand(operation.operand);
+      const isSet = value ? value.some(({ text }) => text !== "") : env[parameter] !== undefined;
+      if (operation.operator.endsWith("?")) return words;
+      if (operation.operator.endsWith("+")) return [{ ...(value && !isSet ? { text: "" } : operand), uncertain: true }];
+      if (isSet) return words;
+      // The agent's shell may have set the variable after all, and then it is its value that gets printed.
+      const fallback = value ? operand : { ...operand, uncertain: true, variables: [parameter] };
+      if (operation.operator.endsWith("=")) assign(scope, parameter, [fallback]);
+      return [fallback];
+    }
+    case "Remove": {
+      const pattern = expand(operation.operand);
+      if (pattern.text === "/")
+        return words.map((word) => ({ ...word, text: trim(word.text, operation.operator, "/") }));
+      if (!isKnown(pattern) || !words.every(exact)) return derived;
+      return words.map((word) => ({ ...word, text: trim(word.text, operation.operator, pattern.text) }));
+    }
+    case "Replace": {
+      const [pattern, replacement] = [expand(operation.pattern), expand(operation.replacement)];
+      const simple = /^\/\/?$/.test(operation.operator) && exact(pattern) && !WILDCARD.test(pattern.text);
+      if (!simple || !exact(replacement) || !words.every(exact)) return derived;
+      const method = operation.operator === "/" ? "replace" : "replaceAll";
+      return words.map((word) => ({ ...word, text: word.text[method](pattern.text, () => replacement.text) }));
+    }
+    case "Slice": {
+      const offset = Number(expand(operation.offset).text);
+      if (operation.length) expand(operation.length);
+      const listed = parameter === "@" && !operation.length && offset > 0 && scope.positional;
+      // A few characters of a value are not the value, so the variable is not named.
+      return listed ? listed.slice(offset) : [{ text: UNKNOWN }];
+    }
+    default:
+      return derived;
+  }
+}

@@ -1,0 +1,66 @@
+import { parseArguments } from "../arguments.ts";
+import type { Invocation } from "../invocation.ts";
+import type { Shell } from "../shell.ts";
+import { joinWords, UNKNOWN, type Word } from "../word.ts";
+import { fd, find, parallel, xargs } from "./batches.ts";
+import { evaluated, executed, interpreted, sourced, windowsShell } from "./interpreters.ts";
+import { packageScript } from "./package-scripts.ts";
+import type { Runner, Start } from "./start.ts";
+import { wrappedBy } from "./wrappers.ts";
+
+/** `concurrently "a" "b"`: each operand is a command line. */
+const eachOperand: Runner = ({ args }) =>
+  parseArguments(args, { valueFlags: ["-n", "--names", "-c", "-p"] }).operands.map((code) => ({
+    code,
+    language: "shell",
+  }));
+
+/** `git submodule foreach`, `git rebase --exec`, `git bisect run` and an alias defined on the spot. */
+const startedByGit: Runner = ({ args }) => {
+  const { operands, values } = parseArguments(args, { valueFlags: ["-C", "-c"], stopAtOperand: true });
+  const [verb, ...rest] = operands;
+  const prefix = `alias.${verb?.text}=`;
+  const alias = values("-c").find(({ text }) => text.startsWith(prefix));
+  if (alias) {
+    const body = alias.text.slice(prefix.length);
+    const text = `${body.startsWith("!") ? body.slice(1) : `git ${body}`} "$@"`;
+    return [{ code: { ...alias, text }, language: "shell", args: operands }];
+  }
+  if (verb?.text === "rebase") {
+    const lines = parseArguments(rest, { valueFlags: ["-x", "--exec"] }).values("-x", "--exec");
+    return lines.map((code) => ({ code, language: "shell" }));
+  }
+  const at = rest.findIndex(({ text }) => text === (verb?.text === "bisect" ? "run" : "foreach"));
+  if (at < 0 || (verb?.text !== "submodule" && verb?.text !== "bisect")) return [];
+  const code = joinWords(parseArguments(rest.slice(at + 1), { stopAtOperand: true }).operands, " ");
+  return [{ code, language: "shell", cwd: verb.text === "submodule" ? { text: UNKNOWN } : undefined }];
+};
+
+const RUNNERS: Record<string, Runner> = {
+  xargs,
+  parallel,
+  find,
+  fd,
+  fdfind: fd,
+  eval: evaluated,
+  source: sourced,
+  ".": sourced,
+  npm: packageScript,
+  pnpm: packageScript,
+  yarn: packageScript,
+  bun: packageScript,
+  concurrently: eachOperand,
+  git: startedByGit,
+  powershell: windowsShell,
+  pwsh: windowsShell,
+  cmd: windowsShell,
+};
+
+/** What an invocation starts in its turn. `name` is the program as it was written. */
+export function startedBy(invocation: Invocation, name: Word, shell: Shell): Start[] {
+  const wrapped = wrappedBy(invocation);
+  if (wrapped) return [wrapped];
+  const runner = Object.hasOwn(RUNNERS, invocation.program) ? RUNNERS[invocation.program] : undefined;
+  const starts = (runner ?? interpreted)(invocation, shell);
+  return starts.length === 0 && name.text.includes("/") ? executed(name, invocation, shell) : starts;
+}

@@ -1,0 +1,62 @@
+import { parseArguments } from "../arguments.ts";
+import { folderAt } from "../builtins.ts";
+import { parentOf, resolvePath } from "../paths.ts";
+import type { Shell } from "../shell.ts";
+import { literal, UNKNOWN } from "../word.ts";
+import { interpreted } from "./interpreters.ts";
+import type { Runner, Start } from "./start.ts";
+
+const CWD_FLAGS = ["-C", "--dir", "--cwd", "--prefix"];
+const WORKSPACE_FLAGS = ["-F", "--filter", "-w", "--workspace"];
+/** The package managers' own commands, which no script or installed program can replace. */
+const OWN_COMMANDS =
+  /^(i|install|ci|add|remove|rm|uninstall|up|update|upgrade|link|unlink|ls|list|why|outdated|audit|publish|unpublish|pack|init|create|config|cache|store|info|view|pm|prune|env|version)$/;
+
+function nearestScripts(cwd: string, shell: Shell): { folder: string; scripts: Record<string, unknown> } | undefined {
+  for (let folder = cwd; !folder.includes(UNKNOWN); folder = parentOf(folder)) {
+    const manifest = shell.files.read(resolvePath(folder, "package.json"));
+    try {
+      if (manifest) return { folder, scripts: { ...JSON.parse(manifest.text).scripts } };
+    } catch {
+      // The package manager will refuse it too, and run nothing.
+      return undefined;
+    }
+    if (folder === parentOf(folder)) break;
+  }
+  return undefined;
+}
+
+/** `npm run NAME` and its kin: the script with its `pre` and `post`, or else the installed program of that name. */
+export const packageScript: Runner = (invocation, shell) => {
+  const { program, args, cwd, remote } = invocation;
+  const valueFlags = [...CWD_FLAGS, ...WORKSPACE_FLAGS.filter((flag) => flag !== "-w" || program === "npm")];
+  const next = (words: typeof args) => parseArguments(words, { valueFlags, stopAtOperand: true }).operands;
+  let words = next(args);
+  const inWorkspace = words[0]?.text === "workspace";
+  if (inWorkspace) words = next(words.slice(2));
+  const explicit = /^run(-script)?$/.test(words[0]?.text ?? "");
+  const [name, ...extra] = explicit ? next(words.slice(1)) : words;
+  const isBunsOwn = program === "bun" && !explicit && /^(test|build)$/.test(name?.text ?? "");
+  if (!name) return program === "bun" ? interpreted(invocation, shell) : [];
+  if (!explicit && (isBunsOwn || OWN_COMMANDS.test(name.text))) return [];
+  if (program === "npm" && !explicit && !/^(test|start|stop|restart)$/.test(name.text)) return [];
+
+  const own = parseArguments(program === "npm" ? args : args.slice(0, args.length - extra.length), { valueFlags });
+  const elsewhere = remote || inWorkspace || own.values(...WORKSPACE_FLAGS).length > 0;
+  const found = elsewhere ? undefined : nearestScripts(folderAt(cwd, own.value(...CWD_FLAGS) ?? literal(".")), shell);
+  if (typeof found?.scripts[name.text] !== "string") {
+    if (program === "bun" && /[./]/.test(name.text)) return interpreted(invocation, shell);
+    return program === "npm" ? [] : [{ argv: [name, ...extra] }];
+  }
+  const dashes = extra.findIndex(({ text }) => text === "--");
+  const passed =
+    program === "npm" && dashes < 0 ? extra.filter(({ text }) => text[0] !== "-") : extra.slice(dashes + 1);
+  return [`pre${name.text}`, name.text, `post${name.text}`].flatMap((key): Start[] => {
+    const script = found.scripts[key];
+    if (typeof script !== "string") return [];
+    const code = literal(key === name.text && passed.length > 0 ? `${script} "$@"` : script);
+    return [
+      { code, language: "shell", args: [name, ...passed], cwd: literal(found.folder), file: `${found.folder}#${key}` },
+    ];
+  });
+};

@@ -1,0 +1,42 @@
+import type { Function as FunctionNode, ParsedScript, ProcessSubstitutionPart, SyntaxNode } from "unbash";
+import type { Env } from "../../config/paths.ts";
+import type { Files } from "./files.ts";
+import type { Invocation, Output, Redirect } from "./invocation.ts";
+import type { Budget } from "./limits.ts";
+import type { Scope } from "./scope.ts";
+import type { Word } from "./word.ts";
+
+/** Whether a command succeeds; undefined, as nearly always, when that cannot be told in advance. */
+export type Status = boolean | undefined;
+
+/** Where a command's standard input comes from and its output goes. */
+export interface Streams {
+  stdin?: Word;
+  /** `< file`, which every program below inherits. */
+  reads?: Redirect[];
+  output: Output;
+  /** Collects what is printed, when somebody will use it. */
+  printed?: Word[];
+}
+
+/** One analysis in progress. Words hold scripts and scripts hold words, so the stages reach each other through this. */
+export interface Shell {
+  env: Env;
+  budget: Budget;
+  files: Files;
+  invocations: Invocation[];
+  /** The functions and script files now running, so that recursion is followed once. */
+  running: Set<FunctionNode | string>;
+  /** Above zero inside a loop whose turns are not followed one by one, where no condition can be settled. */
+  blurred: number;
+  inBackground: boolean;
+  /** To be followed once the rest has been. */
+  traps: (() => void)[];
+  runText(text: Word, scope: Scope, streams: Streams): void;
+  runNode(node: SyntaxNode, scope: Scope, streams: Streams): Status;
+  /** What `$(script)` prints. */
+  capture(script: ParsedScript | undefined, scope: Scope): Word;
+  substituteProcess(part: ProcessSubstitutionPart, scope: Scope): Word;
+  /** For syntax whose own value does not matter. */
+  followSubstitutions(node: SyntaxNode, scope: Scope): void;
+}

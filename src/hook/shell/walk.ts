@@ -1,0 +1,170 @@
+import { forEachChild, type ParsedScript, type Pipeline, parse, type Statement, type SyntaxNode } from "unbash";
+import { expressionStatus, not } from "./conditions.ts";
+import { runAndOr, runBlurred, runCase, runFor, runIf, runWhile } from "./control-flow.ts";
+import { createFiles } from "./files.ts";
+import type { Invocation } from "./invocation.ts";
+import { record, runSimpleCommand } from "./launch.ts";
+import type { Budget } from "./limits.ts";
+import type { Machine } from "./machine.ts";
+import { parsingCost } from "./nesting.ts";
+import { withRedirects } from "./redirects.ts";
+import { fork, type Scope } from "./scope.ts";
+import type { Shell, Status, Streams } from "./shell.ts";
+import { isKnown, joinWords, UNKNOWN, type Word } from "./word.ts";
+
+const MAX_PRODUCERS = 64;
+
+/** What was printed, marked as coming from the programs that have run since `start`. */
+function outputSince(start: number, printed: Word[], { invocations }: Shell): Word {
+  const output = joinWords(printed);
+  if (isKnown(output)) return output;
+  const producers = invocations.slice(Math.max(start, invocations.length - MAX_PRODUCERS));
+  return { ...output, from: [...new Set([...(output.from ?? []), ...producers])].slice(-MAX_PRODUCERS) };
+}
+
+function runPipeline({ commands, prefixes }: Pipeline, shell: Shell, scope: Scope, streams: Streams): Status {
+  const [only] = commands;
+  if (only && commands.length === 1) {
+    const status = shell.runNode(only, scope, streams);
+    return prefixes.filter(({ type }) => type === "Negation").length % 2 ? not(status) : status;
+  }
+  const start = shell.invocations.length;
+  let input: Pick<Streams, "stdin" | "reads"> = { stdin: streams.stdin, reads: streams.reads };
+  let readers: Invocation[] = [];
+  for (const [index, command] of commands.entries()) {
+    const first = shell.invocations.length;
+    const next: Invocation[] = [];
+    const printed: Word[] = [];
+    const sink = index === commands.length - 1 ? streams : { output: { to: "pipe", readers: next } as const, printed };
+    shell.runNode(command, fork(scope), { output: sink.output, printed: sink.printed, ...input });
+    for (const invocation of shell.invocations.slice(first))
+      if (invocation.output.to !== "capture") readers.push(invocation);
+    readers = next;
+    input = { stdin: outputSince(start, printed, shell) };
+  }
+  return undefined;
+}
+
+function runStatements(statements: readonly Statement[], shell: Shell, scope: Scope, streams: Streams): Status {
+  let status: Status;
+  for (const { command, background } of statements) {
+    // The statement after a failed `cd` runs where the shell was before: the classic way to empty the wrong folder.
+    if (scope.cwdIfCdFails !== undefined && !scope.stopsOnError) scope.cwd = scope.cwdIfCdFails;
+    scope.cwdIfCdFails = undefined;
+    const { inBackground } = shell;
+    shell.inBackground = background || inBackground;
+    status = shell.runNode(command, background ? fork(scope) : scope, streams);
+    shell.inBackground = inBackground;
+  }
+  return status;
+}
+
+function runCompound(node: SyntaxNode, shell: Shell, scope: Scope, streams: Streams): Status {
+  switch (node.type) {
+    case "BraceGroup":
+      return shell.runNode(node.body, scope, streams);
+    case "Subshell":
+    case "Coproc":
+      return shell.runNode(node.body, fork(scope), streams);
+    case "TestCommand":
+      return expressionStatus(node.expression, shell, scope);
+    case "If":
+      runIf(node, shell, scope, streams);
+      break;
+    case "Case":
+      runCase(node, shell, scope, streams);
+      break;
+    case "For":
+    case "Select":
+      runFor(node, shell, scope, streams);
+      break;
+    case "While":
+      runWhile(node, shell, scope, streams);
+      break;
+    case "ArithmeticFor":
+      for (const part of [node.initialize, node.test, node.update]) if (part) shell.followSubstitutions(part, scope);
+      runBlurred([node.body], shell, scope, streams);
+      break;
+    default:
+      shell.followSubstitutions(node, scope);
+  }
+  return undefined;
+}
+
+function runNode(node: SyntaxNode, shell: Shell, scope: Scope, streams: Streams): Status {
+  shell.budget.checkClock();
+  switch (node.type) {
+    case "Script":
+    case "CompoundList":
+      return runStatements(node.commands, shell, scope, streams);
+    case "Command":
+      return runSimpleCommand(node, shell, scope, streams);
+    case "Pipeline":
+      return runPipeline(node, shell, scope, streams);
+    case "AndOr":
+      return runAndOr(node, shell, scope, streams);
+    case "Function":
+      scope.functions.set(node.name.value, node);
+      return undefined;
+    case "Redirected":
+      return withRedirects(node.redirects, { shell, scope, outer: streams }, (inner, redirects) => {
+        if (redirects.length > 0) record([{ text: "" }], { shell, scope, streams: inner, redirects });
+        return shell.runNode(node.command, scope, inner);
+      });
+    default:
+      return shell.budget.nest(() => runCompound(node, shell, scope, streams));
+  }
+}
+
+function runCaptured(script: ParsedScript | undefined, shell: Shell, scope: Scope, streams: Streams): Word {
+  const start = shell.invocations.length;
+  const printed: Word[] = [];
+  if (script) shell.budget.nest(() => runNode(script, shell, fork(scope), { ...streams, printed }));
+  return outputSince(start, printed, shell);
+}
+
+export function createShell(machine: Machine, budget: Budget): Shell {
+  const invocations: Invocation[] = [];
+  const shell: Shell = {
+    env: machine.env,
+    budget,
+    files: createFiles(machine, invocations),
+    invocations,
+    running: new Set(),
+    blurred: 0,
+    inBackground: false,
+    traps: [],
+    runNode: (node, scope, streams) => runNode(node, shell, scope, streams),
+    runText(code, scope, streams) {
+      const text = code.text.replaceAll("\r\n", "\n");
+      budget.parse(/[({[]/.test(text) ? parsingCost(text) : text.length);
+      const { origin } = scope;
+      scope.origin = code;
+      runNode(parse(text), shell, scope, streams);
+      scope.origin = origin;
+    },
+    capture: (script, scope) => runCaptured(script, shell, scope, { output: { to: "capture" } }),
+    substituteProcess({ operator, script }, scope) {
+      if (operator === ">") {
+        runCaptured(script, shell, scope, { stdin: { text: UNKNOWN }, output: { to: "agent" } });
+        return { text: "/dev/fd/63" };
+      }
+      const start = invocations.length;
+      const piped = shell.capture(script, scope);
+      return { ...outputSince(start, [{ text: UNKNOWN }], shell), piped };
+    },
+    followSubstitutions(root, scope) {
+      // A long sum is a deep tree, so this keeps its own stack.
+      const pending = [root];
+      for (let node = pending.pop(); node; node = pending.pop()) {
+        if (node.type === "Script") shell.capture(node, scope);
+        else forEachChild(node, (child) => void pending.push(child));
+        // Arithmetic may assign to any name that it mentions.
+        if (node.type === "ArithmeticWord" && /^[a-z_]\w*$/i.test(node.value)) {
+          scope.variables.set(node.value, [{ text: UNKNOWN }]);
+        }
+      }
+    },
+  };
+  return shell;
+}
