@@ -1,6 +1,7 @@
 import { show } from "../../shell/word.ts";
 import { destroys, disrupts } from "../effect.ts";
-import { type Rule, rule } from "../rule.ts";
+import { type Command, type Rule, rule } from "../rule.ts";
+import { inputOf } from "./input.ts";
 import { lookUp, named, removes, withFlag } from "./subcommands.ts";
 
 export const DATA_SERVICE_RULES: readonly Rule[] = [
@@ -60,7 +61,7 @@ export const DATA_SERVICE_RULES: readonly Rule[] = [
     summary: "etcd, Consul and InfluxDB keep no copy of what is deleted.",
     match: { program: ["etcdctl", "consul", "influx"] },
     effect: (command) => {
-      const deletesKeys = (keys: typeof command) =>
+      const deletesKeys = (keys: Command) =>
         keys.has("--prefix", "--from-key", "--recursive", "--recurse") ||
         keys.args.some(({ text }) => text === "-recurse")
           ? destroys(named("every key under", keys))
@@ -78,6 +79,20 @@ export const DATA_SERVICE_RULES: readonly Rule[] = [
     examples: {
       match: ["etcdctl del --prefix /registry", "consul kv delete -recurse app/"],
       pass: ["etcdctl get del"],
+    },
+  }),
+  rule({
+    id: "neo4j.delete",
+    summary: "Deleting every node that matches no condition empties the graph.",
+    match: { program: "cypher-shell" },
+    effect: (command) => {
+      const script = [...command.operands.map(({ text }) => text), ...inputOf(command)].join("\n");
+      const empties = /\bMATCH\s*\(\w+(?::\w+)?\)\s*(?:DETACH\s+)?DELETE\b|(?:^|;)[ \t]*DROP\s+DATABASE\b/im;
+      return empties.test(script) ? destroys("the nodes of the graph") : undefined;
+    },
+    examples: {
+      match: ["cypher-shell -u neo4j 'MATCH (n) DETACH DELETE n'"],
+      pass: ["cypher-shell 'MATCH (n:Cart {id: 7}) DETACH DELETE n'"],
     },
   }),
   rule({

@@ -4,7 +4,10 @@ import { type Command, type Rule, rule } from "../rule.ts";
 import { inputOf } from "./input.ts";
 import { CHANGED_TABLES, EVERY_ROW, EVERY_TABLE, ONE_STEP_BACK, onChosenDatabase } from "./migrations.ts";
 import { runsSql } from "./sql/session.ts";
-import { type Effects, lookUp, named, onlyShows, withFlag } from "./subcommands.ts";
+import { type Effects, lookUp, named, type Outcome, onlyShows, withFlag } from "./subcommands.ts";
+
+const RESET_TASKS =
+  "db:reset|db:drop|db:wipe|db:nuke|db:fresh|db-reset|db-drop|db-wipe|reset-db|drop-db|wipe-db|resetdb|migrate:fresh|migrate:reset|prisma:reset";
 
 /** A one-off script for the framework's console that empties a model's table. */
 function emptiesModel(command: Command, call: RegExp): Effects {
@@ -171,5 +174,26 @@ export const FRAMEWORK_RULES: readonly Rule[] = [
       ),
     instead: "wp db export /tmp/before.sql",
     examples: { match: ["wp db reset --yes", "drush @live sql:drop -y"], pass: ["wp cache flush", "drush cr"] },
+  }),
+  rule({
+    id: "task.database-reset",
+    summary: "A project's task that is named for resetting the database does so, whatever program it runs.",
+    match: { program: ["npm", "pnpm", "yarn", "bun", "make", "just", "task", "composer"], noFlag: ["-n"] },
+    effect: (command) => {
+      const resets: Outcome = ({ env }) =>
+        onChosenDatabase(
+          command,
+          destroys("the database's data, going by the task's name"),
+          (env.NODE_ENV ?? env.RAILS_ENV)?.text,
+        );
+      const forces: Outcome = ({ args }) =>
+        args.some(({ text }) => /^--(?:force|force-reset|accept-data-loss)$/.test(text)) ? CHANGED_TABLES : undefined;
+      const rest = command.rest.filter(({ text }) => text !== "run" && text !== "run-script");
+      return lookUp({ ...command, rest }, { [RESET_TASKS]: resets, "db:push": forces });
+    },
+    examples: {
+      match: ["docker exec api npm run db:reset", "make -C api reset-db", "pnpm --filter api db:push --force"],
+      pass: ["npm run db:reset:test", "npm install db-reset", "make -n db-drop"],
+    },
   }),
 ];

@@ -48,7 +48,7 @@ export const MONGO_RULES: readonly Rule[] = [
         ...inputOf(command),
       ].join("\n");
       const effect = scriptEffect(script);
-      return /getSiblingDB|^\s*use\b/m.test(script) ? effect : onDatabase(effect, command.operands[0]);
+      return /getSiblingDB|^[ \t]*use\b/m.test(script) ? effect : onDatabase(effect, command.operands[0]);
     },
     instead: "mongodump --out=/tmp/before",
     examples: {
