@@ -1,0 +1,39 @@
+import type { Settings } from "../config/settings.ts";
+import { readTypesafe } from "../config/typesafe.ts";
+import { readWorkflow, type WorkflowSettings } from "../config/workflow.ts";
+import { createJudge, type Judge } from "../judge/judge.ts";
+import type { Buckets } from "../judge/lanes.ts";
+import { Problem } from "../text/problem.ts";
+import { withoutGitLocation } from "./git.ts";
+import type { Site } from "./process.ts";
+
+/** What every caller of `review`, `verify` and `orchestrate` may pass. */
+export interface CallOptions {
+  /** Ends whatever is running. */
+  signal?: AbortSignal;
+  /** Where the judge's calls are counted. Without them, each call of the function counts from zero. */
+  buckets?: Buckets;
+  /** Gets each warning as it arises, as a sentence. */
+  onWarning?(text: string): void;
+}
+
+/** What one review, verification or run works with. */
+export interface Context {
+  settings: Settings;
+  workflow: WorkflowSettings;
+  /** The user's checkout. */
+  checkout: Site;
+  judge: Judge;
+  warn(text: string): void;
+}
+
+/** A settings file that cannot be read stops the work: the checks it names would be skipped. */
+export function openContext(settings: Settings, options: CallOptions): Context {
+  const { signal, buckets, onWarning: warn = () => {} } = options;
+  const unreadable = settings.project?.problem ?? settings.user?.problem;
+  if (unreadable) throw new Problem(unreadable);
+  const { value: workflow, problems } = readWorkflow(settings);
+  for (const problem of [...problems, ...readTypesafe(settings).problems]) warn(problem);
+  const checkout = { cwd: settings.projectRoot, env: withoutGitLocation(settings.env), signal };
+  return { settings, workflow, checkout, judge: createJudge(settings, { buckets, signal, warn }), warn };
+}

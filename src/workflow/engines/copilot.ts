@@ -1,0 +1,43 @@
+import { join } from "node:path";
+import { readJsonObject } from "../../config/json-file.ts";
+import { copilot as host } from "../../install/hosts/copilot.ts";
+import { inHome } from "../../install/hosts/setup.ts";
+import { type Client, textAt } from "./client.ts";
+import { guardFile, isGuardedAlready } from "./guard.ts";
+
+const HEADLESS = ["--output-format", "json", "--no-ask-user"];
+const KEYS = ["COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN", "COPILOT_PROVIDER_BASE_URL"];
+
+export const copilot: Client = {
+  facts: "GitHub Copilot CLI, on several vendors' models. Paid by subscription. May run commands with network access.",
+  work(stage) {
+    const args = [...HEADLESS, "--allow-all-tools"];
+    if (isGuardedAlready("copilot", stage)) return { args };
+    const files = {
+      [join(stage.scratch, "plugin.json")]: JSON.stringify({ name: "vf-guard", hooks: "hooks.json" }),
+      [join(stage.scratch, "hooks.json")]: guardFile("copilot", stage.env),
+    };
+    return { args: [...args, "--plugin-dir", stage.scratch], files };
+  },
+  review: () => ({
+    args: [...HEADLESS, "--available-tools=view,grep,rg,glob", "--deny-tool=write,shell", "--disable-builtin-mcps"],
+    env: { COPILOT_ALLOW_ALL: "false" },
+  }),
+  read(events) {
+    const last = (type: string) => events.findLast((event) => event.type === type);
+    const failed = last("result")?.exitCode !== 0;
+    return {
+      text: textAt(last("assistant.message"), "data.content"),
+      error: failed ? textAt(last("session.error"), "data.message") : undefined,
+    };
+  },
+  signedIn(place) {
+    const { env } = place;
+    if (KEYS.some((name) => env[name])) return true;
+    const config = readJsonObject(join(host.folder(place), "config.json")) ?? {};
+    // It also borrows the GitHub CLI's sign-in.
+    const gh = join(env.GH_CONFIG_DIR ?? join(env.XDG_CONFIG_HOME ?? inHome(place, ".config"), "gh"), "hosts.yml");
+    return Object.keys(config).some((key) => /logged_?in_?user/i.test(key)) || Bun.file(gh).exists();
+  },
+  signIn: "run `copilot login`, or set COPILOT_GITHUB_TOKEN",
+};

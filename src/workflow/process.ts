@@ -1,0 +1,109 @@
+import { spawn } from "node:child_process";
+import type { Readable } from "node:stream";
+import type { Env } from "../config/paths.ts";
+import { count } from "../text/phrases.ts";
+import { Problem } from "../text/problem.ts";
+
+/** Where a program runs. When `signal` aborts, the program is ended and the call rejects with the signal's reason. */
+export interface Site {
+  cwd: string;
+  env: Env;
+  signal?: AbortSignal;
+}
+
+export interface ProcessOptions extends Site {
+  input?: string;
+  timeoutSeconds?: number;
+}
+
+export interface Exit {
+  /** How it went wrong, to follow the program's name: "exited with 3". Undefined for a clean exit. */
+  failure: string | undefined;
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+export const MAX_OUTPUT_MB = 128;
+const GRACE_SECONDS = 2;
+
+// The watcher reads a pipe that only vf holds, so the group ends with vf even after `kill -9`.
+const WATCHED = `(trap '' TERM; read -r _ <&3; kill -TERM 0; sleep ${GRACE_SECONDS}; kill -KILL 0) >/dev/null 2>&1 &
+exec "$@" 3<&-`;
+
+export function shellLine(line: string): string[] {
+  return ["/bin/sh", "-c", line];
+}
+
+/** Runs a program in a process group of its own. Nothing in the group outlives the program, its time limit or vf. */
+export async function runProcess(argv: readonly string[], options: ProcessOptions): Promise<Exit> {
+  if (process.platform === "win32") throw new Problem("this command needs POSIX process groups; use vf inside WSL");
+  const { cwd, env, signal, input, timeoutSeconds } = options;
+  signal?.throwIfAborted();
+  const child = spawn("/bin/sh", ["-c", WATCHED, "vf", ...argv], {
+    cwd,
+    env: { ...env, PWD: cwd },
+    detached: true,
+    stdio: ["pipe", "pipe", "pipe", "pipe"],
+  });
+  const timers: Timer[] = [];
+  let stopped: string | undefined;
+
+  function signalGroup(name: NodeJS.Signals): void {
+    try {
+      if (child.pid) process.kill(-child.pid, name);
+    } catch {
+      // The group is gone already.
+    }
+  }
+  function stop(why: string): void {
+    if (stopped) return;
+    stopped = why;
+    signalGroup("SIGTERM");
+    timers.push(setTimeout(signalGroup, GRACE_SECONDS * 1000, "SIGKILL"));
+  }
+  function collect(stream: Readable) {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    stream.on("data", (chunk: Buffer) => {
+      size += chunk.length;
+      if (size > MAX_OUTPUT_MB * 2 ** 20) stop(`printed more than ${MAX_OUTPUT_MB} MB`);
+      else chunks.push(chunk);
+    });
+    return { closed: new Promise((done) => stream.on("close", done)), text: () => Buffer.concat(chunks).toString() };
+  }
+
+  const interrupt = () => stop("was interrupted");
+  try {
+    const exited = new Promise<[number | null, string | null]>((done, fail) => {
+      child.on("error", fail).on("exit", (code, killedBy) => done([code, killedBy]));
+    });
+    const [stdout, stderr] = [collect(child.stdout), collect(child.stderr)];
+    // A program may exit without reading its input.
+    child.stdin.on("error", () => {}).end(input);
+    signal?.addEventListener("abort", interrupt);
+    if (timeoutSeconds) {
+      timers.push(setTimeout(stop, timeoutSeconds * 1000, `timed out after ${count(timeoutSeconds, "second")}`));
+    }
+    const [code, killedBy] = await exited;
+    for (const timer of timers) clearTimeout(timer);
+    signalGroup("SIGKILL");
+    // A daemon that left the group may hold the pipes for ever.
+    const grace = new Promise((done) => timers.push(setTimeout(done, GRACE_SECONDS * 1000)));
+    await Promise.race([Promise.all([stdout.closed, stderr.closed]), grace]);
+    signal?.throwIfAborted();
+    const ending = code === null ? `was ended by ${killedBy}` : `exited with ${code}`;
+    const failure = stopped ?? (code === 0 ? undefined : ending);
+    return { failure, code, stdout: stdout.text(), stderr: stderr.text() };
+  } finally {
+    signal?.removeEventListener("abort", interrupt);
+    for (const timer of timers) clearTimeout(timer);
+    for (const stream of child.stdio) stream?.destroy();
+  }
+}
+
+/** The end of a program's output, where the cause of a failure usually is. */
+export function tailOf(output: string, characters = 4000): string {
+  const text = Bun.stripANSI(output.slice(-4 * characters)).trim();
+  return text.length > characters ? `[earlier output left out]\n${text.slice(-characters).toWellFormed()}` : text;
+}

@@ -1,0 +1,79 @@
+import { count } from "../../text/phrases.ts";
+import { Problem } from "../../text/problem.ts";
+import { commitOf } from "../git.ts";
+import type { Unit } from "../state/schema.ts";
+import { attempt, checksFor, type Job, setUp } from "./attempt.ts";
+import { enter, type Run } from "./run.ts";
+import { conflictStall, exhaustedStall } from "./stalls.ts";
+
+/** Takes up the work that an earlier run kept, unless it no longer applies. */
+async function resume({ unit, tree }: Job): Promise<void> {
+  const kept = unit.kept_branch && (await commitOf(tree.site, `refs/heads/${unit.kept_branch}`));
+  if (kept && (await tree.replay(kept, tree.base)).length > 0) await tree.resetTo(tree.base);
+}
+
+/** Why the unit is blocked, or undefined once it is merged. */
+async function attemptUntilMerged(job: Job): Promise<string | undefined> {
+  const { run, unit, tree } = job;
+  let allowed = run.workflow.maxAttempts;
+  let findings = unit.reason;
+  for (let number = 1; ; number++) {
+    const setback = await attempt(job, `attempt ${number} of ${allowed}`, findings);
+    if (!setback) return undefined;
+    findings = setback.findings;
+    if (setback.conflict) {
+      if (!(await run.arbiter.goesOn(conflictStall(run.state, unit, findings)))) return findings;
+      findings += ". Those files now hold conflict markers. Resolve them so that both sides' intent is kept";
+      allowed++;
+    } else {
+      if (number === allowed) {
+        await run.arbiter.settle(unit.name, findings);
+        const goesOn = await run.arbiter.goesOn(exhaustedStall(run.state, unit, number, findings));
+        if (!goesOn) return `after ${count(number, "attempt")}, ${findings}`;
+        allowed += run.workflow.maxAttempts;
+      }
+      // What the checks wrote must not pass for the engine's work.
+      if (job.commit) await tree.resetTo(job.commit);
+    }
+    enter(run, unit, "sent back", setback.findings);
+  }
+}
+
+async function carryOut(job: Job): Promise<string | undefined> {
+  const { run, unit, tree } = job;
+  let merged = false;
+  try {
+    await setUp(run, tree);
+    await resume(job);
+    const reason = await attemptUntilMerged(job);
+    merged = reason === undefined;
+    return reason;
+  } finally {
+    if (merged) await run.branch.release(unit);
+    else if (job.commit && (await tree.isChangedBy(job.commit))) await run.branch.keep(unit, job.commit);
+  }
+}
+
+/** Takes a pending unit to done or blocked. If the run is interrupted, the unit is pending again and this rejects. */
+export async function runUnit(run: Run, unit: Unit): Promise<void> {
+  run.checkout.signal?.throwIfAborted();
+  const started = performance.now();
+  enter(run, unit, "preparing");
+  let reason: string | undefined;
+  try {
+    reason = await run.worktrees.within(unit.name, await run.branch.tip(), (tree) =>
+      carryOut({ run, unit, tree, checks: checksFor(run, unit, tree.site.cwd), conflicts: [], evidence: [] }),
+    );
+  } catch (error) {
+    if (!(error instanceof Problem) || run.checkout.signal?.aborted) {
+      unit.status = "pending";
+      throw error;
+    }
+    reason = error.message;
+  } finally {
+    unit.resources.wall_seconds += Math.round((performance.now() - started) / 1000);
+  }
+  unit.reason = reason;
+  enter(run, unit, reason === undefined ? "done" : "blocked", reason);
+  await run.arbiter.settle(unit.name, reason);
+}

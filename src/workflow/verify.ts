@@ -1,0 +1,82 @@
+import type { Settings } from "../config/settings.ts";
+import { Problem } from "../text/problem.ts";
+import { type Assessment, assess } from "./assess.ts";
+import { workingChange } from "./change.ts";
+import { type CheckResult, projectChecks, runChecks } from "./checks.ts";
+import { type CallOptions, openContext } from "./context.ts";
+import { engineNamed, goalChecker } from "./engines/choose.ts";
+import { goalOf } from "./prompts.ts";
+import { requireText } from "./state/edit.ts";
+import { readState } from "./state/file.ts";
+
+export interface VerifyOptions extends CallOptions {
+  /** Also check that the change covers the goal. */
+  goalEval?: boolean;
+  /** Replaces the state file's goal, and implies `goalEval`. */
+  goal?: string;
+  base?: string;
+  engine?: string;
+  onCheck?(result: CheckResult): void;
+}
+
+export interface GoalCoverage extends Assessment {
+  covered: boolean;
+  /** What is missing, if the goal was found uncovered. */
+  uncovered: string[];
+  since: string;
+}
+
+export interface Verification {
+  ok: boolean;
+  /** `unchecked`: nothing failed, but something could not be checked. */
+  verdict: Assessment["verdict"];
+  /** Why it is not ok. */
+  reasons: string[];
+  checks: CheckResult[];
+  /** Present if it was asked for and every check passed. */
+  goal?: GoalCoverage;
+}
+
+const NO_CHECKS =
+  "there is nothing to check: no typecheck, lint or test script, and no workflow.checks in the settings";
+
+function goalFor(settings: Settings, { goal, goalEval }: VerifyOptions): string | undefined {
+  if (goal !== undefined) return requireText(goal, "the goal");
+  if (!goalEval) return undefined;
+  const state = readState(settings);
+  if (!state) throw new Problem("there is no goal to check; give --goal TEXT, or run: vf init --goal TEXT");
+  return goalOf(state);
+}
+
+/** Runs the project's checks in the user's checkout, then checks the goal if that is asked for. */
+export async function verify(settings: Settings, options: VerifyOptions = {}): Promise<Verification> {
+  const context = openContext(settings, options);
+  const { checkout } = context;
+  const goal = goalFor(settings, options);
+  const engine = options.engine === undefined ? goalChecker(context) : engineNamed(options.engine);
+  // Before the checks, so that what they write is not taken for part of the change.
+  const change = goal === undefined ? undefined : await workingChange(checkout, options.base);
+
+  const checks = await runChecks(context, checkout, projectChecks(context, checkout.cwd), options.onCheck);
+  const reasons = checks.flatMap(({ reason }) => reason ?? []);
+  if (reasons.length > 0) {
+    return {
+      ok: false,
+      verdict: checks.some(({ status }) => status === "fail") ? "fail" : "unchecked",
+      reasons,
+      checks,
+    };
+  }
+  if (goal === undefined || !change) {
+    if (checks.length === 0) return { ok: false, verdict: "unchecked", reasons: [NO_CHECKS], checks };
+    return { ok: true, verdict: "pass", reasons, checks };
+  }
+
+  if (checks.length === 0) context.warn("the project has no checks, so only the goal is checked");
+  for (const omission of change.omissions) context.warn(omission);
+  const assessment = await assess(context, checkout, { site: "goalCoverage", goal, change, engine });
+  const { verdict, reason } = assessment;
+  const ok = verdict === "pass";
+  const coverage = { covered: ok, uncovered: verdict === "fail" ? [reason] : [], ...assessment, since: change.since };
+  return { ok, verdict, reasons: ok ? [] : [reason], checks, goal: coverage };
+}
