@@ -11,6 +11,7 @@ const CHUNK_BYTES = 1024 * 1024;
 const CLONE_FROM_BYTES = 128 * 1024;
 /** The file may have become a symlink or a FIFO since it was looked at. */
 const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+const DAMAGED = "its saved content is damaged";
 
 /** Up to `size` bytes of a file, in chunks that are full except for the last. */
 export function* chunksOf(path: string, size: number, offset = 0): Generator<Buffer> {
@@ -43,12 +44,28 @@ export function* savedChunks(folder: string, content: Content): Generator<Buffer
     yield chunk;
   }
   if (size !== content.size || ("crc32" in content && crc32 !== content.crc32)) {
-    throw new Problem("its saved content is damaged");
+    throw new Problem(DAMAGED);
   }
 }
 
 export function savedBytes(folder: string, content: Content): Buffer {
   return Buffer.concat([...savedChunks(folder, content)]);
+}
+
+/** Makes `path`, which must not exist, with the saved content. A clone goes back as one, so it needs no free space. */
+export function writeSaved(folder: string, content: Content, path: string): void {
+  if ("clone" in content) {
+    const source = join(folder, cloneFile(content.clone));
+    if (statSync(source).size !== content.size) throw new Problem(DAMAGED);
+    copyFileSync(source, onDisk(path), constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
+    return;
+  }
+  const file = openSync(onDisk(path), "wx", 0o600);
+  try {
+    for (const chunk of savedChunks(folder, content)) writeFileSync(file, chunk);
+  } finally {
+    closeSync(file);
+  }
 }
 
 /** Writes contents into a copy's folder. A fault of the source is a miss; a fault of the store is thrown. */

@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "../text/problem.ts";
 import { type Change, checkFolder, statsAt } from "./compare.ts";
-import { savedChunks } from "./contents.ts";
+import { writeSaved } from "./contents.ts";
 import { onDisk, parentsOf } from "./file-names.ts";
 import type { Entry, FileEntry } from "./manifest.ts";
 
@@ -20,14 +20,9 @@ function setOwner(path: string, { uid, gid }: { uid: number; gid: number }): boo
 
 /** The file gets the present time, as from `git checkout`, so that build tools see that it has changed. */
 function writeFile(path: string, entry: FileEntry, copyFolder: string): void {
-  const file = fs.openSync(onDisk(path), "wx", 0o600);
-  try {
-    for (const chunk of savedChunks(copyFolder, entry.content)) fs.writeFileSync(file, chunk);
-    // A set-id bit must not pass to another owner.
-    fs.fchmodSync(file, setOwner(path, entry) ? entry.mode : entry.mode & 0o1777);
-  } finally {
-    fs.closeSync(file);
-  }
+  writeSaved(copyFolder, entry.content, path);
+  // A set-id bit must not pass to another owner.
+  fs.chmodSync(onDisk(path), setOwner(path, entry) ? entry.mode : entry.mode & 0o1777);
 }
 
 /** Builds the file or symlink beside its place and renames it in, so that a failure leaves what was there. */
