@@ -1,10 +1,10 @@
 import * as v from "valibot";
-import { BrainModelSchema, CEILINGS, readBrain } from "../../config/brain.ts";
+import { type BrainModel, BrainModelSchema, CEILINGS, readBrain } from "../../config/brain.ts";
 import { isObject, type JsonEdit } from "../../config/json-file.ts";
 import { loadSettings, type Settings, settingsPath, updateSettings } from "../../config/settings.ts";
 import { didYouMean } from "../../text/nearest.ts";
 import { Problem } from "../../text/problem.ts";
-import { labelOfModel } from "./models.ts";
+import { labelOfModel, withGateway } from "./models.ts";
 import { poolState } from "./pool-state.ts";
 import { type BrainStatus, brainStatus } from "./status.ts";
 
@@ -50,11 +50,16 @@ async function editPool(settings: Settings, index: number, model: unknown): Prom
   return edit(settings, ["models", index], model);
 }
 
+function checked(model: unknown): BrainModel {
+  const { success, output, issues } = v.safeParse(BrainModelSchema, model);
+  if (success) return output;
+  throw new Problem(`${v.getDotPath(issues[0])} cannot be used: ${issues[0].message}`);
+}
+
 /** Appends a model to the pool, or replaces the one with the same label. */
 export async function addModel(settings: Settings, input: Record<string, unknown>): Promise<BrainStatus> {
-  const { success, output, issues } = v.safeParse(BrainModelSchema, input);
-  if (!success) throw new Problem(`${v.getDotPath(issues[0])} cannot be used: ${issues[0].message}`);
-  return editPool(settings, writtenModels(settings).map(labelOfWritten).indexOf(labelOfModel(output)), output);
+  const model = checked(withGateway(checked(input), settings.env));
+  return editPool(settings, writtenModels(settings).map(labelOfWritten).indexOf(labelOfModel(model)), model);
 }
 
 /** `name` is a model's label, its id, or its number in the list. */

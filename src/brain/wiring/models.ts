@@ -6,8 +6,18 @@ import { ANTHROPIC_BASE_URL, createAnthropicProvider } from "../providers/anthro
 import { createOpenAiProvider, OPENAI_BASE_URL, OPENROUTER_HOST } from "../providers/openai.ts";
 
 const VENDORS = {
-  anthropic: { baseUrl: ANTHROPIC_BASE_URL, keyEnv: "ANTHROPIC_API_KEY", create: createAnthropicProvider },
-  openai: { baseUrl: OPENAI_BASE_URL, keyEnv: "OPENAI_API_KEY", create: createOpenAiProvider },
+  anthropic: {
+    baseUrl: ANTHROPIC_BASE_URL,
+    urlEnv: "ANTHROPIC_BASE_URL",
+    keyEnv: "ANTHROPIC_API_KEY",
+    create: createAnthropicProvider,
+  },
+  openai: {
+    baseUrl: OPENAI_BASE_URL,
+    urlEnv: "OPENAI_BASE_URL",
+    keyEnv: "OPENAI_API_KEY",
+    create: createOpenAiProvider,
+  },
 };
 
 /** Where a model's calls go, and with which key. It never holds the key. */
@@ -40,6 +50,16 @@ export function endpointOf(model: BrainModel, env: Env): Endpoint {
   if (needed && !env[needed]?.trim()) problem = `${needed} is not set`;
   else if (keyEnv && protocol === "http:" && !local) problem = `its key would travel unencrypted to ${host}; use https`;
   return { label: labelOfModel(model), host, local, keyEnv, problem };
+}
+
+/**
+ * The model with the gateway that the vendor's own variable names, if any. That is read when a model is added and never
+ * when it is called, because a repository can set variables for its host's hooks.
+ */
+export function withGateway(model: BrainModel, env: Env): BrainModel {
+  const { urlEnv, keyEnv } = VENDORS[model.provider];
+  if (model.baseUrl || !env[urlEnv]) return model;
+  return { ...model, baseUrl: env[urlEnv], apiKeyEnv: model.apiKeyEnv ?? (env[keyEnv] ? keyEnv : undefined) };
 }
 
 /** Throws if the model cannot be called from this environment. */
