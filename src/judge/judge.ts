@@ -1,4 +1,3 @@
-import { writeSync } from "node:fs";
 import { HOOK_LEGS_MS } from "../config/hook-budget.ts";
 import type { Settings } from "../config/settings.ts";
 import { readTypesafe, type Typesafe } from "../config/typesafe.ts";
@@ -53,7 +52,7 @@ const LEASE_MARGIN_MS = 2 * HOOK_LEGS_MS.healthWrite;
 
 /** Touches no file and loads no HTTP code. Make one for a run, because `maxCalls` is counted in its buckets. */
 export function createJudge(settings: Settings, options: JudgeOptions = {}): Judge {
-  const { buckets = createBuckets(), now = Date.now, warn = (text) => writeSync(2, `vf: ${text}\n`), signal } = options;
+  const { buckets = createBuckets(), now = Date.now, warn = (text) => console.error(`vf: ${text}`), signal } = options;
   const config = readTypesafe(settings).value;
   const audit = config.enabled ? createAudit(settings.projectRoot) : async () => {};
   return { settings, config, buckets, now, warn, signal, audit };

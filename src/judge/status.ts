@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
-import type { Settings } from "../config/settings.ts";
+import { isObject } from "../config/json-file.ts";
+import type { Settings, SettingsFile } from "../config/settings.ts";
 import { readTypesafe, type Typesafe } from "../config/typesafe.ts";
 import { KEY_VARIABLE, type KeySource, keyFilePath, resolveKey } from "../config/typesafe-key.ts";
 import { isOwnerOnly } from "../state/owner-only.ts";
@@ -34,6 +35,8 @@ export interface FileStatus {
 export interface JudgeStatus extends BreakerStatus {
   repo: string;
   enabled: boolean;
+  /** The settings file that keeps the judge off although the other one switches it on. */
+  overruledBy?: string;
   /** There is a key, and an endpoint to send it to. */
   configured: boolean;
   keySource: KeySource;
@@ -83,6 +86,13 @@ function keyStatus(settings: Settings, enabled: boolean): { source: KeySource; p
   return { source: key.source, problem: `other users can read ${path}; save it again with \`vf config typesafe key\`` };
 }
 
+function overruler({ user, project }: Settings): string | undefined {
+  const saysOn = (file: SettingsFile | undefined) =>
+    isObject(file?.data.typesafe) && file.data.typesafe.enabled === true;
+  if (saysOn(user)) return project?.path;
+  return saysOn(project) ? user?.path : undefined;
+}
+
 function settingsProblems({ user, project }: Settings): (string | undefined)[] {
   return [user, project].flatMap((file) => [
     file?.problem && `${file.problem}; the judge is off until that is fixed`,
@@ -117,6 +127,7 @@ export function judgeStatus(settings: Settings, now = Date.now()): JudgeStatus {
   return {
     repo: settings.projectRoot,
     enabled: config.enabled,
+    overruledBy: config.enabled ? undefined : overruler(settings),
     configured,
     keySource: key.source,
     endpoint: endpoint.url?.href,

@@ -4,5 +4,6 @@ export const config = command({
   description: "Show or change settings",
   subCommands: {
     typesafe: async () => (await import("./typesafe.ts")).typesafe,
+    schema: async () => (await import("./schema.ts")).schema,
   },
 });

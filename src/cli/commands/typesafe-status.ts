@@ -1,6 +1,6 @@
 import type { BreakerStatus, FileStatus, JudgeStatus } from "../../judge/status.ts";
 import { count } from "../../text/phrases.ts";
-import { print, printTable } from "../output.ts";
+import { print } from "../output.ts";
 
 function stateText({ state, cooldownUntil }: BreakerStatus): string {
   return state === "open" ? `open until ${cooldownUntil}` : state;
@@ -24,7 +24,7 @@ export function printStatus(status: JudgeStatus): void {
   const streak = `streak ${status.failStreak} of ${failStreakLimit}, ${count(status.consecutiveTrips, "trip")}`;
   const rows = {
     calls: `${status.calls} recorded, at most ${settings.maxCalls} in one run`,
-    enabled: String(status.enabled),
+    enabled: `${status.enabled}${status.overruledBy ? ` (overruled by ${status.overruledBy})` : ""}`,
     "key source": status.keySource,
     model: status.model,
     thresholds: `run ${thresholds.run}, accept ${thresholds.accept}`,
@@ -40,11 +40,7 @@ export function printStatus(status: JudgeStatus): void {
     ...Object.fromEntries(Object.entries(files ?? {}).map(([name, file]) => [`${name} file`, fileText(file)])),
     "remove all": status.removeAll ?? "nothing is stored, because there is no home folder",
   };
-  printTable(
-    [...Object.entries(rows), ...status.problems.map((text) => ["problem", text])].map(([label, text = ""]) => [
-      `${label}:`,
-      text,
-    ]),
-  );
+  for (const [label, text] of Object.entries(rows)) print(`${label}: ${text}`);
+  for (const problem of status.problems) print(`problem: ${problem}`);
   print(`\n${status.egress}`);
 }

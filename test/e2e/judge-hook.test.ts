@@ -1,0 +1,275 @@
+import { closeSync, constants, existsSync, mkdirSync, openSync, readFileSync, statSync, writeSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { COOLED_DOWN, judged, ORDINARY, STILL_OPEN } from "../support/judged.ts";
+import { loopback } from "../support/loopback.ts";
+import { claudePayload, writeFiles } from "../support/sandbox.ts";
+import { failure, stalled, TEST_KEY } from "../support/system-one.ts";
+
+const HIGH = "terraform destroy -auto-approve";
+const html = (status) => () => new Response("<html>Blocked</html>", { status });
+const json = (body) => () => Response.json(body);
+
+describe("the risk call site", () => {
+  test.each([
+    [0, "silent"],
+    [1, "silent"],
+    [2, "ask"],
+    [3, "deny"],
+  ])("answers level %d of an ordinary command with %s", async (risk_tier, decision) => {
+    const box = judged({ risk_tier });
+    expect((await box.hook(ORDINARY)).decision).toBe(decision);
+    expect(box.requests).toMatchObject([
+      {
+        headers: { authorization: `Bearer ${TEST_KEY}`, "user-agent": expect.stringMatching(/^vf\//) },
+        body: { model: "jev-latest", state: ORDINARY },
+      },
+    ]);
+  });
+
+  test("says that it was the judge who raised the tier", async () => {
+    expect((await judged({ risk_tier: 2 }).hook(ORDINARY)).reason).toContain(
+      "the judge raised the risk from low to high",
+    );
+  });
+
+  test("cannot talk a high command down", async () => {
+    const box = judged({ risk_tier: 0, confidence: 1 });
+    expect([(await box.hook(HIGH)).decision, box.requests.length]).toEqual(["ask", 1]);
+  });
+
+  test("is not asked about reads, file tools or what is blocked already", async () => {
+    const box = judged({ risk_tier: 3 });
+    expect([(await box.hook("ls")).decision, (await box.hook("rm -rf ~")).decision]).toEqual(["silent", "deny"]);
+    await box.vf(["hook"], { input: claudePayload(box.project, "Write", { file_path: "a.txt", content: "" }) });
+    expect([box.requests.length, box.log().length]).toEqual([0, 3]);
+  });
+
+  test("logs tiers, rule ids and timings, and stores neither the key nor the command", async () => {
+    const box = judged((request, index) => (index === 0 ? { risk_tier: 2 } : failure(422, [{ input: request }])));
+    await box.hook(ORDINARY);
+    const { stderr } = await box.hook(ORDINARY);
+    expect(
+      box
+        .log()
+        .slice(0, 2)
+        .map(({ meta }) => meta),
+    ).toMatchObject([
+      { kind: "typesafe", caller: "risk", model: "jev-1.14.0", tier: "high", ms: expect.any(Number) },
+      { kind: "hook", decision: "require_approval", risk: "high", localRisk: "low", rules: ["judge.risk"] },
+    ]);
+    expect(JSON.stringify([box.log(), box.health(), stderr])).not.toMatch(new RegExp(`widgetctl|${TEST_KEY}`));
+    expect(statSync(box.userFile("typesafe-health.json")).mode & 0o777).toBe(0o600);
+  });
+
+  test("takes the key neither along a redirect nor through a proxy", async () => {
+    const elsewhere = loopback(() => ({}));
+    const box = judged(() => Response.redirect(`${elsewhere.url}/v1/systemone`, 307));
+    await box.hook(ORDINARY, { env: { HTTP_PROXY: elsewhere.url, http_proxy: elsewhere.url } });
+    expect([box.requests.length, elsewhere.requests]).toEqual([1, []]);
+  });
+
+  test("uses the answer to its retry", async () => {
+    const box = judged((_, index) => (index === 0 ? failure(502) : { risk_tier: 2 }));
+    expect([(await box.hook(ORDINARY)).decision, box.health().fail_streak]).toEqual(["ask", 0]);
+  });
+});
+
+describe("a failure leaves the verdict alone", () => {
+  test.each([
+    // what, reply, class, requests for one call, the breaker after one call and after two
+    ["401", () => failure(401), "auth", 1, "open", "open"],
+    ["403", () => failure(403), "auth", 1, "open", "open"],
+    ["402", () => failure(402), "budget", 1, "open", "open"],
+    ["429", () => failure(429), "budget", 1, "open", "open"],
+    ["529", () => failure(529), "budget", 1, "open", "open"],
+    ["422", () => failure(422), "schema", 1, "idle", "open"],
+    ["400", () => failure(400), "schema", 1, "idle", "open"],
+    ["404", html(404), "schema", 1, "idle", "open"],
+    ["408", () => failure(408), "server", 2, "idle", "open"],
+    ["500", html(500), "server", 2, "idle", "open"],
+    ["a 200 that is not JSON", html(200), "malformed", 1, "idle", "open"],
+    ["a 200 with no answer", json({ model: "jev", answers: {} }), "malformed", 1, "idle", "open"],
+    ["a level that does not exist", () => ({ risk_tier: 4 }), "malformed", 1, "idle", "open"],
+    ["a firewall's 403", html(403), "refused", 1, "idle", "idle"],
+    ["too many tokens", () => failure(400, { error_type: "max_tokens_exceeded" }), "oversize", 1, "idle", "idle"],
+    ["no reply", () => new Promise(() => {}), "abort", 1, "idle", "idle"],
+    ["headers and then nothing", () => stalled(), "abort", 1, "idle", "idle"],
+  ])("and %s has its class", async (_, reply, failureClass, requests, first, second) => {
+    const box = judged(reply);
+    const { decision, stderr } = await box.hook(ORDINARY);
+    expect([decision, box.requests.length]).toEqual(["silent", requests]);
+    expect(stderr).toMatch(failureClass === "schema" ? /^vf: judge: .*typesafe\.model.*\n$/ : /^$/);
+    expect(box.health()).toMatchObject({
+      last_class: failureClass,
+      state: first,
+      fail_streak: second === "open" ? 1 : 0,
+    });
+    expect([(await box.hook(HIGH)).decision, box.health().state]).toEqual(["ask", second]);
+    expect(box.requests.length).toBe(first === "open" ? 1 : 2 * requests);
+  });
+
+  test("and a connection that is reset is tried once more", async () => {
+    let connections = 0;
+    const socket = { open: () => void connections++, data: (peer) => peer.terminate() };
+    const server = Bun.listen({ hostname: "127.0.0.1", port: 0, socket });
+    onTestFinished(() => server.stop(true));
+    const box = judged();
+    const { decision } = await box.hook(ORDINARY, { env: { TYPESAFE_BASE_URL: `http://127.0.0.1:${server.port}` } });
+    expect([decision, connections, box.health()]).toMatchObject([
+      "silent",
+      2,
+      { last_class: "network", fail_streak: 1 },
+    ]);
+  });
+});
+
+describe("what a hook call touches", () => {
+  /** Whether the binary evaluated the chunk that holds ofetch, as seen from inside the process when it exits. */
+  async function loadsHttp(box, env) {
+    writeFiles(box.root, {
+      "watch.js": `process.on("exit", () => {
+        const { readFileSync, writeSync } = require("node:fs");
+        const chunks = Object.keys(require.cache).filter((path) => path.includes("$bunfs"));
+        writeSync(2, JSON.stringify(chunks.some((path) => readFileSync(path, "utf8").includes("FetchError"))));
+      });`,
+    });
+    const { stderr } = await box.hook(ORDINARY, {
+      env: { ...env, BUN_OPTIONS: `--preload ${join(box.root, "watch.js")}` },
+    });
+    return JSON.parse(stderr);
+  }
+
+  /** The key file is a named pipe here, whose other end can be opened only while a reader has it open. */
+  async function opensKeyFile(box, args, input) {
+    const path = box.userFile("typesafe.env");
+    mkdirSync(box.userFile(""), { recursive: true });
+    if (!existsSync(path)) Bun.spawnSync(["mkfifo", "-m", "600", path]);
+    let [isRunning, wasOpened] = [true, false];
+    box.vf(args, { input, env: { TYPESAFE_API_KEY: "" } }).then(() => (isRunning = false));
+    while (isRunning) {
+      try {
+        const pipe = openSync(path, constants.O_WRONLY | constants.O_NONBLOCK);
+        wasOpened = true;
+        writeSync(pipe, `TYPESAFE_API_KEY=${TEST_KEY}\n`);
+        closeSync(pipe);
+      } catch {}
+      await Bun.sleep(2);
+    }
+    return wasOpened;
+  }
+
+  const OFF = {
+    "with no block": (box) => box.projectSettings({}),
+    "in the project": (box) => box.projectSettings({ typesafe: { enabled: false } }),
+    "by the user, over the project": (box) => box.userSettings({ typesafe: { enabled: false } }),
+  };
+
+  test.each(Object.keys(OFF))(
+    "off %s: no file is made, no HTTP code loaded and the key file not opened",
+    async (how) => {
+      const box = judged({ risk_tier: 3 });
+      OFF[how](box);
+      const before = box.listing();
+      expect([(await box.hook(ORDINARY)).decision, (await box.status()).state]).toEqual(["silent", "off"]);
+      expect(box.listing()).toEqual(before);
+      expect(await loadsHttp(box)).toBe(false);
+      expect(await opensKeyFile(box, ["hook"], claudePayload(box.project, "Bash", { command: ORDINARY }))).toBe(false);
+      expect(await opensKeyFile(box, ["config", "typesafe", "status"], "")).toBe(false);
+      expect(box.requests).toEqual([]);
+    },
+  );
+
+  test("on: the same checks see the HTTP code and the key file", async () => {
+    const box = judged();
+    expect(await loadsHttp(box)).toBe(true);
+    expect(await opensKeyFile(box, ["hook"], claudePayload(box.project, "Bash", { command: ORDINARY }))).toBe(true);
+  });
+
+  test.each([
+    ["unconfigured", { TYPESAFE_API_KEY: "" }, undefined],
+    ["unconfigured", { TYPESAFE_BASE_URL: "no address" }, undefined],
+    ["open", {}, STILL_OPEN],
+    ["half-open", {}, { ...COOLED_DOWN, state: "half-open", lease_until: STILL_OPEN.cooldown_until }],
+  ])("%s with %j: no request, no HTTP code and no change to the record", async (state, env, record) => {
+    const box = judged();
+    if (record) box.setHealth(record);
+    expect([await loadsHttp(box, env), box.requests, (await box.status({ env })).state]).toEqual([false, [], state]);
+    expect(record ? box.health() : existsSync(box.userFile(""))).toEqual(record ?? false);
+  });
+});
+
+describe("in the half-open state", () => {
+  test.each([
+    ["success closes the breaker", {}, { state: "idle", fail_streak: 0, consecutive_trips: 0 }],
+    ["failure doubles the cooldown", () => failure(500), { state: "open", consecutive_trips: 2, cooldown_ms: 120_000 }],
+  ])("a probe's %s", async (_, script, expected) => {
+    const box = judged(script);
+    box.setHealth(COOLED_DOWN);
+    expect((await box.status()).state).toBe("half-open");
+    await box.hook(ORDINARY);
+    expect(box.health()).toMatchObject(expected);
+  });
+
+  test("a probe that is killed jams nothing", async () => {
+    const box = judged((_, index) => {
+      if (index === 0) probe.child.kill("SIGKILL");
+      return index === 0 ? stalled() : {};
+    });
+    box.setHealth(COOLED_DOWN);
+    const probe = box.start(["hook"], { input: claudePayload(box.project, "Bash", { command: ORDINARY }) });
+    expect([(await probe.done).signal, box.health().state]).toEqual(["SIGKILL", "half-open"]);
+    await Bun.sleep(Date.parse(box.health().lease_until) - Date.now() + 10);
+    await box.hook(ORDINARY);
+    expect(box.health().state).toBe("idle");
+  });
+});
+
+describe("50 hook processes at once", () => {
+  /** Starts them all, then hands each its payload, and reads the record for as long as they run. */
+  async function crowd(box, meanwhile = () => {}) {
+    const runs = Array.from({ length: 50 }, () => box.start(["hook"]));
+    const records = [];
+    const path = box.userFile("typesafe-health.json");
+    const watch = setInterval(() => existsSync(path) && records.push(readFileSync(path, "utf8")), 1);
+    for (const [index, { child }] of runs.entries()) {
+      child.stdin.end(JSON.stringify(claudePayload(box.project, "Bash", { command: `${ORDINARY} ${index}` })));
+    }
+    meanwhile(runs);
+    const results = await Promise.all(runs.map((run) => run.done));
+    clearInterval(watch);
+    return { results, records: [...records, readFileSync(path, "utf8")].map((text) => JSON.parse(text)) };
+  }
+
+  test("keep the record whole while some are killed, and late successes undo nothing", async () => {
+    let runs;
+    let lateSuccesses = 0;
+    const isOpen = () => existsSync(box.userFile("typesafe-health.json")) && box.health().state === "open";
+    const box = judged(async ({ body }, index) => {
+      // Killed around the moment when it takes the lock to record its result.
+      if (index % 4 === 0) setTimeout(() => runs[body.state.split(" ").at(-1)].child.kill("SIGKILL"), index % 7);
+      if (index > 4 && index % 2 === 1) return failure(429);
+      await vi.waitUntil(isOpen, { timeout: 30_000, interval: 5 });
+      lateSuccesses++;
+      return {};
+    });
+    const { results, records } = await crowd(box, (started) => (runs = started));
+
+    expect(lateSuccesses).toBeGreaterThan(0);
+    expect(new Set(results.map(({ code, signal }) => signal ?? code))).toEqual(new Set([0, "SIGKILL"]));
+    const streaks = records.map((record) => record.fail_streak);
+    expect(streaks).toEqual(streaks.toSorted((a, b) => a - b));
+    const sinceTrip = records.slice(records.findIndex((record) => record.state === "open"));
+    const tripOf = ({ state, consecutive_trips, cooldown_until }) => `${state} ${consecutive_trips} ${cooldown_until}`;
+    expect([...new Set(sinceTrip.map(tripOf))]).toEqual([expect.stringMatching(/^open 1 /)]);
+    expect((await box.vf(["config", "typesafe", "reset"])).code).toBe(0);
+  });
+
+  test("send one probe when the breaker is half-open", async () => {
+    const box = judged(() => failure(429));
+    box.setHealth(COOLED_DOWN);
+    const { results } = await crowd(box);
+    expect([box.requests.length, box.health().consecutive_trips]).toEqual([1, 2]);
+    expect(results.filter(({ code, stdout }) => code !== 0 || stdout !== "")).toEqual([]);
+  });
+});
