@@ -26,6 +26,8 @@ const unknownKey = (name: string, entries: v.ObjectEntries) =>
 /** The part of `input` that fits `schema`, so that one bad key or list item does not cost the rest. */
 function salvage(schema: v.GenericSchema, input: unknown, key: string, report: Report): unknown {
   if ("wrapped" in schema) return salvage(schema.wrapped as v.GenericSchema, input, key, report);
+  // valibot takes a list for an object with no keys, which would give every default in silence.
+  if (isBlockSchema(schema) && Array.isArray(input)) return void report(key, NOT_AN_OBJECT);
   let kept = input;
   if (isBlockSchema(schema) && isObject(input)) {
     const fields: JsonObject = {};
@@ -75,7 +77,8 @@ function fits(schema: v.GenericSchema, input: unknown, key: string, report: Repo
 function hasOnlyKnownKeys(schema: v.GenericSchema, input: unknown): boolean {
   if ("wrapped" in schema) return hasOnlyKnownKeys(schema.wrapped as v.GenericSchema, input);
   if (schema.type === "record") return isObject(input);
-  if (!isBlockSchema(schema) || !isObject(input)) return true;
+  if (!isBlockSchema(schema)) return true;
+  if (!isObject(input)) return false;
   return Object.entries(input).every(
     ([name, value]) =>
       Object.hasOwn(schema.entries, name) && hasOnlyKnownKeys(schema.entries[name] as v.GenericSchema, value),

@@ -12,12 +12,18 @@ export interface StrayKey {
   mistaken: boolean;
 }
 
+function hintFor(key: string): string {
+  const [, block, inner] = /^(hooks|typesafe|brain|workflow)\.(.+)/.exec(key) ?? [];
+  if (block) return `; put "${inner}" inside "${block}"`;
+  if (HOOKS_KEYS.includes(key)) return `; put "${key}" inside "hooks"`;
+  return didYouMean(key === "judge" ? "typesafe" : key, TOP_LEVEL);
+}
+
 function strayKeysOf(file: SettingsFile | undefined): StrayKey[] {
   return Object.keys(file?.data ?? {})
     .filter((key) => !TOP_LEVEL.includes(key))
     .map((key) => {
-      const inner = key.replace(/^hooks\./, "");
-      const hint = HOOKS_KEYS.includes(inner) ? `; put "${inner}" inside "hooks"` : didYouMean(key, TOP_LEVEL);
+      const hint = hintFor(key);
       return { problem: `${file?.path}: ${key} is not a setting${hint}`, mistaken: hint !== "" };
     });
 }

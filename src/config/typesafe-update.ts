@@ -24,8 +24,7 @@ function editsFor(path: string[], change: unknown, current: unknown): JsonEdit[]
  * type or a number out of range is a Problem, and then nothing is written.
  */
 export async function updateTypesafe(settings: Settings, change: unknown, scope: Scope = "project"): Promise<string> {
-  if (!isObject(change) || Array.isArray(change.callSites))
-    throw new Problem("typesafe and its callSites must be objects");
+  if (!isObject(change)) throw new Problem("typesafe must be an object");
   const { problems } = readBlock({ path: "", data: { typesafe: change } }, "typesafe", TypesafeSchema);
   const faults = [
     ...problems.map((text) => text.slice(": ".length).replace("is ignored", "is refused")),

@@ -37,6 +37,13 @@ export const RANGES = {
 
 export type NumberKey = keyof typeof RANGES;
 
+/** Settings that another one limits. */
+const BOUNDS = [
+  ["hookTimeoutMs", Math.min, "timeoutMs"],
+  ["judgePassLevel", Math.min, "judgeScoreLevels"],
+  ["cooldownCapMs", Math.max, "cooldownBaseMs"],
+] as const;
+
 function toggle(fallback: boolean, description: string) {
   return v.optional(
     v.pipe(v.boolean("it must be true or false, without quotes"), v.description(description)),
@@ -62,7 +69,7 @@ export const TypesafeSchema = v.object({
   timeoutMs: amount("timeoutMs", 3_000, "Time for one call and its retry, outside the hook"),
   hookTimeoutMs: amount("hookTimeoutMs", HOOK_TIMEOUT_CAP_MS, "The same inside the hook; at most timeoutMs"),
   retryBackoffMs: amount("retryBackoffMs", 250, "Pause before the one retry"),
-  hookBusLockRetries: amount("hookBusLockRetries", 0, "Has no effect: appending to the audit log needs no lock"),
+  hookBusLockRetries: amount("hookBusLockRetries", 0, "Waits of 50 ms for the lock that rotates a full audit log"),
   runAtConfidence: amount("runAtConfidence", 0.7, "An answer less confident than this is not used"),
   acceptAtConfidence: amount("acceptAtConfidence", 0.85, "A negative answer this confident fails a review at once"),
   judgeScoreLevels: amount("judgeScoreLevels", 3, "The top level of the goal score, which starts at 0"),
@@ -136,8 +143,14 @@ export function readTypesafe(settings: Settings): Block<Typesafe> {
   for (const site of CALL_SITES) value.callSites[site] = layers.every((layer) => layer.callSites?.[site] ?? true);
   if (!files.some((file) => isObject(file?.data.typesafe))) value.reviewerEngine = "global";
 
-  value.hookTimeoutMs = Math.min(value.hookTimeoutMs, value.timeoutMs);
-  value.judgePassLevel = Math.min(value.judgePassLevel, value.judgeScoreLevels);
-  value.cooldownCapMs = Math.max(value.cooldownCapMs, value.cooldownBaseMs);
-  return { value, problems: blocks.flatMap((block) => block.problems) };
+  const problems = blocks.flatMap((block) => block.problems);
+  for (const [key, limit, bound] of BOUNDS) {
+    const bounded = limit(value[key], value[bound]);
+    const file = files[layers.findLastIndex((layer) => key in layer)];
+    if (file && bounded !== value[key]) {
+      problems.push(`${file.path}: typesafe.${key} counts as ${bounded}, because ${bound} is ${value[bound]}`);
+    }
+    value[key] = bounded;
+  }
+  return { value, problems };
 }

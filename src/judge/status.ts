@@ -1,10 +1,10 @@
 import { existsSync, statSync } from "node:fs";
 import { isObject } from "../config/json-file.ts";
+import { strayKeys, unreadableFiles } from "../config/layout.ts";
 import type { Settings, SettingsFile } from "../config/settings.ts";
 import { readTypesafe, type Typesafe } from "../config/typesafe.ts";
 import { KEY_VARIABLE, type KeySource, keyFilePath, resolveKey } from "../config/typesafe-key.ts";
 import { isOwnerOnly } from "../state/owner-only.ts";
-import { didYouMean } from "../text/nearest.ts";
 import { shellQuote } from "../text/phrases.ts";
 import { type BreakerState, type Health, stateOf } from "./breaker.ts";
 import { egressNotice } from "./egress.ts";
@@ -93,13 +93,11 @@ function overruler({ user, project }: Settings): string | undefined {
   return saysOn(project) ? user?.path : undefined;
 }
 
-function settingsProblems({ user, project }: Settings): (string | undefined)[] {
-  return [user, project].flatMap((file) => [
-    file?.problem && `${file.problem}; the judge is off until that is fixed`,
-    ...Object.keys(file?.data ?? {})
-      .filter((name) => name !== "typesafe" && didYouMean(name, ["typesafe"]))
-      .map((name) => `${file?.path}: ${name} is not a setting; did you mean "typesafe"?`),
-  ]);
+function fileProblems(settings: Settings): string[] {
+  return [
+    ...unreadableFiles(settings).map((problem) => `${problem}; the judge is off until that is fixed`),
+    ...strayKeys(settings).flatMap(({ problem, mistaken }) => (mistaken ? problem : [])),
+  ];
 }
 
 /** The judge as it stands, as plain data. It writes nothing and sends nothing. */
@@ -142,7 +140,7 @@ export function judgeStatus(settings: Settings, now = Date.now()): JudgeStatus {
     ...(settings.userRoot && footprint(settings.userRoot)),
     settings: config,
     egress: egressNotice(settings),
-    problems: [...settingsProblems(settings), ...problems, key.problem, endpoint.problem].filter(
+    problems: [...fileProblems(settings), ...problems, key.problem, endpoint.problem].filter(
       (text) => text !== undefined,
     ),
   };

@@ -61,11 +61,26 @@ describe("the typesafe block", () => {
   ])("holds %s between %d and %d, and says so", (key, least, most) => {
     expect(read({ [key]: -1 }).value[key]).toBe(least);
     expect(read({ [key]: 1e12 }).value[key]).toBe(most);
-    expect(read({ [key]: -1 }).problems).toEqual([expect.stringContaining(`typesafe.${key} is -1`)]);
+    expect(read({ [key]: -1 }).problems[0]).toContain(`typesafe.${key} is -1`);
   });
 
   test("never gives the hook longer than any other call", () => {
     expect(read({ timeoutMs: 600 })).toMatchObject({ value: { hookTimeoutMs: 600 }, problems: [] });
+  });
+
+  test.each([
+    [{ hookTimeoutMs: 1000 }, { timeoutMs: 600 }, "hookTimeoutMs counts as 600, because timeoutMs is 600"],
+    [{ judgePassLevel: 7 }, {}, "judgePassLevel counts as 3, because judgeScoreLevels is 3"],
+    [{ cooldownCapMs: 2000 }, {}, "cooldownCapMs counts as 60000, because cooldownBaseMs is 60000"],
+  ])("names %j when another setting limits it", (user, project, problem) => {
+    expect(read(project, user).problems).toEqual([`user.json: typesafe.${problem}`]);
+  });
+
+  test.each([[["reviewer"]], [[]], ["reviewer"], [false]])("names callSites of %j, which is no object", (callSites) => {
+    expect(read({ enabled: true, callSites })).toMatchObject({
+      value: { enabled: true },
+      problems: ["project.json: typesafe.callSites is ignored: it must be an object, in braces"],
+    });
   });
 
   test("names a wrong type and a misspelt key, and keeps the rest", () => {
@@ -134,8 +149,8 @@ describe("a partial update", () => {
     [{ enabled: null }, "enabled is refused"],
     [{ apiKey: "k" }, "apiKey is not a setting"],
     [JSON.parse('{"__proto__": {"enabled": true}}'), "__proto__ is not a setting"],
-    [{ callSites: [] }, "must be objects"],
-    [null, "must be objects"],
+    [{ callSites: [] }, "callSites is refused: it must be an object"],
+    [null, "must be an object"],
   ])("refuses %j and writes nothing", async (change, message) => {
     expect(await update("{}", change)).toEqual({ error: expect.stringContaining(message), text: "{}" });
   });
