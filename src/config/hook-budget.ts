@@ -16,8 +16,9 @@ export const HOOK_LEGS_MS = {
   auditLock: SPAWN_BUDGET_MS - MARGIN_MS - STDIN_DRAIN_MS - JUDGE_MS - HEALTH_LOCK_MS - HEALTH_WRITE_MS,
 } as const;
 
+/** A hook call has two lines that may wait: the judge's answer and the verdict. */
 const AUDIT_LOCKS_PER_CALL = 2;
-const AUDIT_RETRY_MS = 50;
+export const AUDIT_RETRY_MS = 50;
 
 export const HOOK_TIMEOUT_CAP_MS = HOOK_LEGS_MS.judge;
 export const HOOK_BUS_LOCK_RETRIES_MAX = Math.floor(HOOK_LEGS_MS.auditLock / (AUDIT_LOCKS_PER_CALL * AUDIT_RETRY_MS));

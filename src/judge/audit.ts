@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { AUDIT_RETRY_MS } from "../config/hook-budget.ts";
 import { FOLDER_NAME } from "../config/paths.ts";
 import { appendLine, type LineLog } from "../state/line-log.ts";
 
@@ -46,14 +47,15 @@ function prepare(projectRoot: string, { path }: LineLog): boolean {
 }
 
 /** Writes one run's events to the project's log. A folder that is no project gets no log. */
-export function createAudit(projectRoot: string): Audit {
+export function createAudit(projectRoot: string, hookLockRetries = 0): Audit {
   const log = auditLog(projectRoot);
   const runId = crypto.randomUUID();
   let seq = 0;
   return async (event) => {
     try {
       if (!prepare(projectRoot, log)) return;
-      await appendLine(log, { v: AUDIT_VERSION, seq: ++seq, ts: Date.now(), runId, ...event });
+      const lockWaitMs = event.channel === "hook" ? hookLockRetries * AUDIT_RETRY_MS : 0;
+      await appendLine(log, { v: AUDIT_VERSION, seq: ++seq, ts: Date.now(), runId, ...event }, lockWaitMs);
     } catch {
       // A read-only checkout or a full disk must not cost the verdict.
     }

@@ -88,11 +88,11 @@ export function afterCall(health: Health, outcome: Outcome, policy: BreakerPolic
   const current: Health = { ...health, ...tally, lease_until: isProbe ? undefined : health.lease_until };
 
   if (!failure) {
-    // A success says nothing about a failure that came after it set out.
+    // A success says nothing about a failure that came after it set out, and that failure stays the last call on record.
     const nothingFailedSince =
       health.failed_at === admittedAt.failed_at && health.fail_streak === admittedAt.fail_streak;
     const closes = isProbe || (health.state === "idle" && nothingFailedSince);
-    return closes ? { ...IDLE, ...tally, ...report } : current;
+    return closes ? { ...IDLE, ...tally, ...report } : { ...current, last_call: health.last_call };
   }
   const effect = FAILURES[failure].breaker;
   if (effect === "spares") return { ...current, ...report };

@@ -13,7 +13,7 @@ export function egressNotice(settings: Settings): string {
     "  reviewer      the unified diff of a unit's changes, and its goal",
     "  goalCoverage  the unified diff, and the goal",
     "  risk          the raw shell command, unless it provably only reads or is blocked already",
-    "  planner       a unit's name and full spec, and the names of the ready engines",
+    "  planner       a unit's name and full spec, and the ready engines with vf's description of each",
     "  test          a fixed sample, with nothing from the repository",
     treatment,
     "The key travels only as a header. Settings, environment variables and git history are never sent.",

@@ -13,6 +13,10 @@ export const FAILURES = {
 
 export type Failure = keyof typeof FAILURES;
 
+export function isFailure(name: string): name is Failure {
+  return Object.hasOwn(FAILURES, name);
+}
+
 export function describeFailure(failure: Failure, status: number | undefined): string {
   return `${FAILURES[failure].meaning}${status ? ` (HTTP ${status})` : ""}`;
 }

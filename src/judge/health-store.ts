@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as v from "valibot";
 import type { Typesafe } from "../config/typesafe.ts";
 import { writeAtomic } from "../state/atomic-write.ts";
-import { Problem } from "../text/problem.ts";
+import { messageOf, Problem } from "../text/problem.ts";
 import { type BreakerPolicy, type Health, HealthSchema, IDLE } from "./breaker.ts";
 import { LANES, type Lane } from "./lanes.ts";
 
@@ -108,6 +108,9 @@ export async function resetBreakers({ userRoot }: { userRoot: string | undefined
   const rewritten = await locked(userRoot, RESET_WAIT_MS, () => {
     for (const path of paths) writeFile(path, IDLE);
     return paths;
+  }).catch((error: unknown) => {
+    const advice = "the `remove all:` line of `vf config typesafe status` names the files";
+    throw new Problem(`the breakers in ${userRoot} were not reset (${messageOf(error)}); ${advice}`);
   });
   if (!rewritten) throw new Problem(`another process is holding ${healthLockPath(userRoot)}; try again`);
   return rewritten;

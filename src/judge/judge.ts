@@ -3,7 +3,7 @@ import type { Settings } from "../config/settings.ts";
 import { readTypesafe, type Typesafe } from "../config/typesafe.ts";
 import { KEY_VARIABLE, resolveKey } from "../config/typesafe-key.ts";
 import { type Audit, type AuditEvent, createAudit } from "./audit.ts";
-import { admits, afterCall, type Health, type Outcome, withLease } from "./breaker.ts";
+import { admits, afterCall, type Health, type Outcome, stateOf, withLease } from "./breaker.ts";
 import type { Exchange } from "./client.ts";
 import { resolveEndpoint } from "./endpoint.ts";
 import { describeFailure, type Failure } from "./failure.ts";
@@ -54,7 +54,7 @@ const LEASE_MARGIN_MS = 2 * HOOK_LEGS_MS.healthWrite;
 export function createJudge(settings: Settings, options: JudgeOptions = {}): Judge {
   const { buckets = createBuckets(), now = Date.now, warn = (text) => console.error(`vf: ${text}`), signal } = options;
   const config = readTypesafe(settings).value;
-  const audit = config.enabled ? createAudit(settings.projectRoot) : async () => {};
+  const audit = config.enabled ? createAudit(settings.projectRoot, config.hookBusLockRetries) : async () => {};
   return { settings, config, buckets, now, warn, signal, audit };
 }
 
@@ -62,8 +62,9 @@ export function silence(why: Silence, detail: string): NoOpinion {
   return { answer: null, why, detail };
 }
 
-function paused({ state, cooldown_until }: Health): NoOpinion {
-  const pause = state === "open" ? `is open until ${cooldown_until}` : "is waiting for another call's result";
+function paused(health: Health, now: number): NoOpinion {
+  const isOpen = stateOf(health, now) === "open";
+  const pause = isOpen ? `is open until ${health.cooldown_until}` : "is waiting for another call's result";
   return silence("cooldown", `the breaker ${pause}; \`vf config typesafe reset\` closes it`);
 }
 
@@ -118,6 +119,7 @@ export async function consult<T extends Reading>(
   judge: Judge,
   caller: Caller,
   inquiry: Inquiry<T>,
+  timeoutMs = judge.config.timeoutMs,
 ): Promise<Opinion<T>> {
   const { settings, config } = judge;
   if (!config.enabled) return silence("off", "the judge is off; `vf config typesafe on` switches it on");
@@ -136,14 +138,13 @@ export async function consult<T extends Reading>(
 
   const lane = LANE_OF[caller];
   const store = healthStore(settings.userRoot, lane, config);
-  const timeoutMs = caller === "risk" ? config.hookTimeoutMs : config.timeoutMs;
   const seen = store.read();
-  if (!admits(seen, judge.now())) return paused(seen);
+  if (!admits(seen, judge.now())) return paused(seen, judge.now());
   if (!judge.buckets.take(lane, config.maxCalls)) {
     return silence("maxCalls", `this run has made its ${config.maxCalls} calls (typesafe.maxCalls)`);
   }
   const admittedAt = seen.state === "idle" ? seen : await claimProbe(judge, store, timeoutMs);
-  if (!admittedAt) return paused(store.read());
+  if (!admittedAt) return paused(store.read(), judge.now());
 
   const { send } = await import("./client.ts");
   const state = config.redactSecrets

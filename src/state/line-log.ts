@@ -17,8 +17,11 @@ export function partsOf({ path, keep }: LineLog): string[] {
   return [path, ...Array.from({ length: keep }, (_, index) => `${path}.${index + 1}`)];
 }
 
-/** Appends one record with a single write, so that lines from many processes never mix. Owner-only. */
-export async function appendLine(log: LineLog, record: object): Promise<void> {
+/**
+ * Appends one record with a single write, so that lines from many processes never mix. Owner-only. Only rotating a full
+ * log takes a lock; if that is not free within `lockWaitMs`, the rotation is left to a later line.
+ */
+export async function appendLine(log: LineLog, record: object, lockWaitMs = 0): Promise<void> {
   mkdirSync(dirname(log.path), { recursive: true, mode: 0o700 });
   const file = openSync(log.path, "a+", 0o600);
   let size: number;
@@ -31,12 +34,12 @@ export async function appendLine(log: LineLog, record: object): Promise<void> {
   } finally {
     closeSync(file);
   }
-  if (size >= log.maxBytes) await rotate(log);
+  if (size >= log.maxBytes) await rotate(log, lockWaitMs);
 }
 
-async function rotate(log: LineLog): Promise<void> {
+async function rotate(log: LineLog, lockWaitMs: number): Promise<void> {
   const { withLock } = await import("./lock.ts");
-  await withLock(`${log.path}.lock`, 0, () => {
+  await withLock(`${log.path}.lock`, lockWaitMs, () => {
     const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
     if (sizeOf(log.path) < log.maxBytes) return;
     for (const [index, part] of [...partsOf(log).slice(0, -1).entries()].reverse()) {

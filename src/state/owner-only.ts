@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, win32 } from "node:path";
 import { messageOf, Problem } from "../text/problem.ts";
 
@@ -66,9 +66,9 @@ export function writeOwnerOnly(path: string, secret: string, privacy: Privacy = 
   const verify = () => {
     if (!privacy.isOwnerOnly(written)) throw new Error("other users could read it on this file system");
   };
-  // A folder that was there already may be shared on purpose, so only a new one is restricted.
-  const isNewFolder = mkdirSync(dirname(path), { recursive: true, mode: 0o700 }) !== undefined;
   try {
+    // A folder that was there already may be shared on purpose, so only a new one is restricted.
+    const isNewFolder = mkdirSync(dirname(path), { recursive: true, mode: 0o700 }) !== undefined;
     if (isNewFolder) privacy.restrict(dirname(path));
     writeFileSync(written, "", { mode: 0o600, flag: "wx" });
     privacy.restrict(written);
@@ -78,7 +78,7 @@ export function writeOwnerOnly(path: string, secret: string, privacy: Privacy = 
     written = path;
     verify();
   } catch (error) {
-    rmSync(written, { force: true });
+    if (existsSync(written)) rmSync(written);
     throw new Problem(`${path} was not saved as an owner-only file: ${messageOf(error)}`);
   }
 }

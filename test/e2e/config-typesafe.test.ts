@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { PROBE_DIFF, PROBE_GOAL } from "../../src/judge/sites/probe.ts";
 import { judged, ORDINARY, STILL_OPEN } from "../support/judged.ts";
-import { sandbox, VF } from "../support/sandbox.ts";
+import { sandbox, VF, writeFiles } from "../support/sandbox.ts";
 import { failure, TEST_KEY } from "../support/system-one.ts";
 
 const typesafe = (box, line, options) => box.vf(["config", "typesafe", ...line.split(" ").filter(Boolean)], options);
@@ -81,7 +81,7 @@ describe("status", () => {
     const box = judged(() => failure(401));
     await box.hook(ORDINARY);
     const { stdout } = await typesafe(box, "status");
-    expect(stdout).toMatch(/breaker state: open until [\s\S]*last call: risk at .*HTTP 401 \(auth\)/);
+    expect(stdout).toMatch(/breaker state: open until [\s\S]*last call: risk at .*HTTP 401 \(auth\): the key was not/);
     expect(stdout).toMatch(/^health file: .*\(present, modified \d{4}-/m);
     expect(stdout).toContain(box.env.TYPESAFE_BASE_URL);
     expect(stdout + JSON.stringify(await box.status())).not.toContain(TEST_KEY);
@@ -118,7 +118,60 @@ describe("status", () => {
   });
 });
 
+describe("status names", () => {
+  test.each([
+    [{ "typesafe.enabled": true }, 'put "enabled" inside "typesafe"'],
+    [{ judge: { enabled: true } }, 'did you mean "typesafe"?'],
+    [{ typesafe: { callSites: ["reviewer"] } }, "callSites is ignored: it must be an object"],
+    [{ typesafe: { timeoutMs: 60_000 } }, "timeoutMs is 60000, which counts as 10000"],
+    [Buffer.from('\ufeff{"typesafe":{"enabled":true}}', "utf16le"), "save it as UTF-8"],
+  ])("what is wrong with settings file %#", async (settings, cause) => {
+    const box = judged();
+    box.projectSettings(settings);
+    expect((await box.status()).problems).toEqual([expect.stringContaining(cause)]);
+  });
+
+  test.each([
+    ["hunter2\n", "has no line that starts with TYPESAFE_API_KEY="],
+    ["TYPESAFE_API_KEY=“hunter2”\n", "not plain ASCII"],
+    [Buffer.from("\ufeffTYPESAFE_API_KEY=hunter2\r\n", "utf16le"), "save it as UTF-8"],
+  ])("what is wrong with key file %#, without the key", async (content, cause) => {
+    const box = judged();
+    writeFiles(box.home, { [keyFile(box)]: content });
+    const status = await box.status(NO_KEY);
+    expect(status).toMatchObject({ state: "unconfigured", problems: [expect.stringContaining(cause)] });
+    expect(JSON.stringify(status)).not.toContain("hunter2");
+  });
+});
+
 describe("key", () => {
+  test("written by hand with a byte-order mark, CRLF, export, quotes and comments is used, after the environment's", async () => {
+    const box = judged();
+    writeFiles(box.home, { [keyFile(box)]: '\ufeff# work\r\nexport TYPESAFE_API_KEY="by-hand" # new\r\n' });
+    await box.hook(ORDINARY, NO_KEY);
+    await box.hook(ORDINARY);
+    expect(box.requests.map(({ headers }) => headers.authorization)).toEqual(["Bearer by-hand", `Bearer ${TEST_KEY}`]);
+  });
+
+  test.each([".vibeflow", ".vibeflow/typesafe.env/inner"])(
+    "is a hard error that leaves no copy behind when %s is in the way",
+    async (name) => {
+      const box = sandbox();
+      writeFiles(box.home, { [name]: "" });
+      const before = box.listing();
+      const { code, stderr } = await typesafe(box, "key", { input: "k" });
+      expect([code, stderr, box.listing()]).toEqual([2, expect.stringContaining("was not saved"), before]);
+    },
+  );
+
+  test("is saved even if the breakers cannot be reset, which reset then explains", async () => {
+    const box = judged();
+    writeFiles(box.home, { ".vibeflow/typesafe-health.json/inner": "" });
+    const stderr = expect.stringMatching(/were not reset.*remove all/);
+    expect(await typesafe(box, "key", { input: "k" })).toMatchObject({ code: 0, stderr });
+    expect(await typesafe(box, "reset")).toMatchObject({ code: 2, stderr });
+  });
+
   test("from a pipe is saved owner-only, closes the breaker and is then used", async () => {
     const box = judged();
     box.setHealth(STILL_OPEN);

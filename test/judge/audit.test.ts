@@ -2,6 +2,7 @@ import { linkSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "nod
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { auditLog, createAudit } from "../../src/judge/audit.ts";
+import { acquireLock } from "../../src/state/lock.ts";
 import { sandbox, writeFiles } from "../support/sandbox.ts";
 
 const EVENT = { channel: "vf", level: "info", text: "event", meta: { kind: "typesafe" } };
@@ -26,6 +27,21 @@ test("a full log is set aside, and the next line starts a new one", async () => 
     2,
     true,
   ]);
+});
+
+test.each([
+  [0, false],
+  [20, true],
+])("with %d retries for a busy lock the line is kept, and the log is rotated: %s", async (retries, isRotated) => {
+  const box = sandbox();
+  box.write({ ".vibeflow/logs/current.log": FULL });
+  const { path } = auditLog(box.project);
+  const release = await acquireLock(`${path}.lock`, 0);
+  const written = createAudit(box.project, retries)({ ...EVENT, channel: "hook" });
+  await (isRotated ? Bun.sleep(30) : written);
+  release();
+  await written;
+  expect(readFileSync(isRotated ? `${path}.1` : path, "utf8").slice(FULL.length)).toContain('"text":"event"');
 });
 
 test("a folder that is no project gets no log", async () => {

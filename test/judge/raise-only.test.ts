@@ -35,6 +35,7 @@ test("whatever the judge says the verdict is no milder, and when it fails the ve
   const box = judged(() => current());
   const context = {
     host: "native",
+    deadline: Number.POSITIVE_INFINITY,
     settings: await box.settings(),
     call: { actions: [{ kind: "shell", command: "run" }] },
   };

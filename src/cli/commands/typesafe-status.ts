@@ -1,3 +1,4 @@
+import { FAILURES, isFailure } from "../../judge/failure.ts";
 import type { BreakerStatus, FileStatus, JudgeStatus } from "../../judge/status.ts";
 import { count } from "../../text/phrases.ts";
 import { print } from "../output.ts";
@@ -10,7 +11,8 @@ function lastCallText({ lastCall, lastClass }: BreakerStatus): string {
   if (!lastCall) return "none";
   const { at, caller, status, ms } = lastCall;
   const failure = lastClass === "none" ? "" : ` (${lastClass})`;
-  return `${caller} at ${at}, ${status ? `HTTP ${status}` : "no reply"}${failure}, ${ms} ms`;
+  const meaning = isFailure(lastClass) ? `: ${FAILURES[lastClass].meaning}` : "";
+  return `${caller} at ${at}, ${ms} ms, ${status ? `HTTP ${status}` : "no reply"}${failure}${meaning}`;
 }
 
 function fileText({ path, modifiedAt }: FileStatus): string {

@@ -7,7 +7,7 @@ import { createJudge } from "../../judge/judge.ts";
 import { probeJudge } from "../../judge/sites/probe.ts";
 import { judgeStatus } from "../../judge/status.ts";
 import { didYouMean } from "../../text/nearest.ts";
-import { Problem } from "../../text/problem.ts";
+import { messageOf, Problem } from "../../text/problem.ts";
 import { command, currentSettings, type ExitCode, JSON_FLAG } from "../command.ts";
 import { readHidden } from "../hidden-input.ts";
 import { print, printJson, warn } from "../output.ts";
@@ -111,7 +111,7 @@ const key = command({
     const settings = await currentSettings();
     print(`saved the key in ${await saveKey(settings, typed.trim())}`);
     // A breaker that the old key opened says nothing about the new one.
-    await resetBreakers(settings);
+    await resetBreakers(settings).catch((error: unknown) => warn(messageOf(error)));
     if (settings.env[KEY_VARIABLE]?.trim()) warn(`${KEY_VARIABLE} is set, and is used before the saved key`);
     return 0;
   },

@@ -4,11 +4,12 @@ import type { ToolCall } from "../tool-call.ts";
 import { type Finding, interrupts, rank, type Verdict, verdictOf } from "../verdict.ts";
 import type { Stage } from "./stage.ts";
 
-async function raise(verdict: Verdict, { actions }: ToolCall, judge: Judge): Promise<Verdict> {
+async function raise(verdict: Verdict, { actions }: ToolCall, judge: Judge, deadline: number): Promise<Verdict> {
   const commands = actions.flatMap((action) => (action.kind === "shell" ? [action.command] : []));
   // What provably only reads is not worth sending, and what is critical cannot be raised.
   if (commands.length === 0 || verdict.tier === "none" || verdict.tier === "critical") return verdict;
-  const { answer } = await judgeRisk(judge, commands.join("\n"));
+  // A judge that hangs must leave time for the stages after it, such as the undo copy.
+  const { answer } = await judgeRisk(judge, commands.join("\n"), (deadline - performance.now()) / 2);
   if (!answer || rank(answer.tier) <= rank(verdict.tier)) return verdict;
   const finding: Finding = {
     rule: "judge.risk",
@@ -23,9 +24,9 @@ async function raise(verdict: Verdict, { actions }: ToolCall, judge: Judge): Pro
 }
 
 /** The risk call site: the judge may raise the guard's tier, and nothing else. */
-export const askJudge: Stage = async (local, { call, host, settings }) => {
+export const askJudge: Stage = async (local, { call, host, settings, deadline }) => {
   const judge = createJudge(settings);
-  const verdict = await raise(local, call, judge);
+  const verdict = await raise(local, call, judge, deadline);
   await judge.audit({
     channel: "hook",
     level: interrupts(verdict) ? "warn" : "info",

@@ -33,6 +33,7 @@ const Answers = v.pipe(
 export type Risk = v.InferOutput<typeof Answers>;
 
 /** How dangerous the judge finds a shell command. The caller may only raise its own tier with it. */
-export function judgeRisk(judge: Judge, command: string): Promise<Opinion<Risk>> {
-  return consult(judge, "risk", { state: command, questions: { risk_tier: RISK_TIER }, answers: Answers });
+export function judgeRisk(judge: Judge, command: string, withinMs = Number.POSITIVE_INFINITY): Promise<Opinion<Risk>> {
+  const inquiry = { state: command, questions: { risk_tier: RISK_TIER }, answers: Answers };
+  return consult(judge, "risk", inquiry, Math.min(judge.config.hookTimeoutMs, withinMs));
 }
