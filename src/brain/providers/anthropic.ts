@@ -1,6 +1,6 @@
 import type { Provider } from "../provider.ts";
 import { fieldsOf } from "../text.ts";
-import { type ProviderOptions, postJson, textBlocks, tokens } from "./http.ts";
+import { type ProviderOptions, postJson, textBlocks, tokens, withinModelLimit } from "./http.ts";
 
 export const ANTHROPIC_BASE_URL = "https://api.anthropic.com";
 
@@ -14,12 +14,13 @@ export function createAnthropicProvider(options: ProviderOptions = {}): Provider
     async complete({ model, system, messages, maxTokens }, { signal }) {
       const body = {
         model,
-        max_tokens: maxTokens,
         system: system.map(({ text }) => text).join("\n\n"),
         messages,
         ...(effort && { output_config: { effort } }),
       };
-      const reply = await postJson(url, { headers, body, signal, apiKey });
+      const reply = await withinModelLimit(maxTokens, (max_tokens) =>
+        postJson(url, { headers, body: { ...body, max_tokens }, signal, apiKey }),
+      );
       if (!Array.isArray(reply.content)) throw new Error("the response is not in the Messages format; check baseUrl");
       const usage = fieldsOf(reply.usage);
       const stopReason = String(reply.stop_reason ?? "unknown");

@@ -78,6 +78,20 @@ export async function postJson(url: string, post: Post, mayRetry = true): Promis
   throw new ProviderError(status, `HTTP ${status}${typeof said === "string" ? `: ${clip(hidden(said), 240)}` : ""}`);
 }
 
+/** Fits any model's output limit, and is ample for one that is too small to reason. */
+const MODEST_BUDGET = 2000;
+
+/** A budget with room for reasoning is more than a small model may be asked for, so a refusal of it gets a smaller one. */
+export function withinModelLimit<T>(maxTokens: number, send: (budget: number) => Promise<T>): Promise<T> {
+  return send(maxTokens).catch((error: unknown) => {
+    // Servers word this in many ways, and all of them quote the number.
+    const quoted = new RegExp(String.raw`\b${maxTokens}\b`);
+    const refused = error instanceof ProviderError && [400, 402, 422].includes(error.status);
+    if (refused && maxTokens > MODEST_BUDGET && quoted.test(error.message)) return send(MODEST_BUDGET);
+    throw error;
+  });
+}
+
 function rootCause(error: Error): Error {
   return error.cause instanceof Error ? rootCause(error.cause) : error;
 }

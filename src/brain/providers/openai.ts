@@ -1,6 +1,6 @@
 import type { Provider, ProviderResponse } from "../provider.ts";
 import { fieldsOf } from "../text.ts";
-import { ProviderError, type ProviderOptions, postJson, textBlocks, tokens } from "./http.ts";
+import { ProviderError, type ProviderOptions, postJson, textBlocks, tokens, withinModelLimit } from "./http.ts";
 
 export const OPENAI_BASE_URL = "https://api.openai.com/v1";
 export const OPENROUTER_HOST = "openrouter.ai";
@@ -46,10 +46,11 @@ export function createOpenAiProvider(options: ProviderOptions = {}): Provider {
     id: "openai",
     async complete({ model, system, messages, maxTokens }, { signal }) {
       const turns = [{ role: "system", content: system.map(({ text }) => text).join("\n\n") }, ...messages];
-      const send = (limit: string) => {
-        const body = { model, messages: turns, stream: false, [limit]: maxTokens, ...reasoning };
-        return postJson(url, { headers, body, signal, apiKey });
-      };
+      const send = (limit: string) =>
+        withinModelLimit(maxTokens, (budget) => {
+          const body = { model, messages: turns, stream: false, [limit]: budget, ...reasoning };
+          return postJson(url, { headers, body, signal, apiKey });
+        });
       const reply = await send(hosted ? "max_completion_tokens" : "max_tokens").catch((error: unknown) => {
         // A gateway in front of OpenAI passes on its demand for the new name.
         const renamed =
