@@ -3,11 +3,13 @@ import { loadSettings, type SettingsFile } from "../config/settings.ts";
 import { assess, settingsNotes } from "./policy/assess.ts";
 import { loadPolicy } from "./policy/load.ts";
 import type { HookRequest, Stage, StageContext } from "./stages/stage.ts";
-import { interrupts, type Verdict } from "./verdict.ts";
+import { interrupts, isForBrain, type Verdict } from "./verdict.ts";
 
 interface OptionalStage {
   applies(verdict: Verdict, context: StageContext): boolean;
   load(): Promise<Stage>;
+  /** The verdict if the stage throws or runs out of time. By default, the one it was handed. */
+  otherwise?(verdict: Verdict): Verdict;
 }
 
 /** A look at the raw file, so that a part which is off costs not even the loading of its schema. */
@@ -32,21 +34,28 @@ const APPROVAL: OptionalStage = {
 };
 
 const BRAIN: OptionalStage = {
-  applies: ({ decision }, { settings, unattended }) =>
-    decision === "require_approval" && unattended && switchedOn(settings.user, "brain"),
+  applies: (verdict, { settings, unattended }) =>
+    unattended && switchedOn(settings.user, "brain") && isForBrain(verdict),
   load: async () => (await import("./stages/brain.ts")).askBrain,
+  // Left open, the call would wait at a prompt that nobody is there to answer.
+  otherwise: (verdict) => ({
+    ...verdict,
+    settledBy: "brain",
+    notes: [...verdict.notes, "vf's brain, standing in for the user, gave no answer in time."],
+  }),
 };
 
-/** The verdict that `stage` gives by the deadline, or else the one it was handed. */
+/** The verdict that `stage` gives by the deadline. */
 async function attempt(stage: OptionalStage, verdict: Verdict, context: StageContext): Promise<Verdict> {
+  const unanswered = stage.otherwise?.(verdict) ?? verdict;
   let timer: Timer | undefined;
   const expiry = new Promise<Verdict>((resolve) => {
-    timer = setTimeout(resolve, Math.max(0, context.deadline - performance.now()), verdict);
+    timer = setTimeout(resolve, Math.max(0, context.deadline - performance.now()), unanswered);
   });
   try {
     return await Promise.race([stage.load().then((run) => run(verdict, context)), expiry]);
   } catch {
-    return verdict;
+    return unanswered;
   } finally {
     clearTimeout(timer);
   }

@@ -72,6 +72,11 @@ export function interrupts({ decision }: Pick<Verdict, "decision">): boolean {
   return decision === "require_approval" || decision === "block";
 }
 
+/** Whether the brain may answer it in an absent person's place. */
+export function isForBrain({ decision, raisedByJudge, findings }: Verdict): boolean {
+  return decision === "require_approval" && !raisedByJudge && !findings.some(({ guardChange }) => guardChange);
+}
+
 /** The exit code of `vf check` and of a native event. */
 export function exitCodeOf({ decision }: Verdict): 0 | 1 | 2 {
   if (decision === "block") return 2;

@@ -2,6 +2,7 @@ import { groundsOf } from "../../brain/decision.ts";
 import { decideWithBrain } from "../../brain/wiring/decide.ts";
 import { type DecisionRecord, decisionLog } from "../../brain/wiring/records.ts";
 import type { Question } from "../../brain/wiring/request.ts";
+import { readBrain } from "../../config/brain.ts";
 import type { Settings } from "../../config/settings.ts";
 import { maskSecrets } from "../../text/mask-secrets.ts";
 import { listOf } from "../../text/phrases.ts";
@@ -115,12 +116,15 @@ async function objections(verdict: Verdict, context: StageContext): Promise<stri
   const refusal = `vf's brain, standing in for the user, did not approve it (decision ${record.id}). ${oneLine(why ?? "", 500)}`;
   const stop = refusalsInARow(context.settings, question.sessionId) >= REFUSALS_BEFORE_STOP;
   const order = `The brain has refused ${REFUSALS_BEFORE_STOP} calls in a row. Stop now, and report to the user what you were trying to do and what is left undone.`;
-  return [refusal.trim(), ...(stop ? [order] : [])];
+  // A faulty setting holds the ceiling at "off", which the refusal alone would not explain.
+  const faults = readBrain(context.settings)
+    .problems.slice(0, 1)
+    .map((problem) => `vf: ${oneLine(problem, 400)}`);
+  return [refusal.trim(), ...faults, ...(stop ? [order] : [])];
 }
 
 /** Lets the brain answer, in an absent person's place, a verdict that would have asked them. */
 export const askBrain: Stage = async (verdict, context) => {
-  if (verdict.raisedByJudge || verdict.findings.some(({ guardChange }) => guardChange)) return verdict;
   const notes = await objections(verdict, context).catch((error: unknown) => [
     `vf's brain, standing in for the user, could not decide: ${oneLine(messageOf(error), 300)}`,
   ]);

@@ -21,5 +21,5 @@ export interface StageContext extends HookRequest {
   policy: Policy;
 }
 
-/** One optional step after the analysis. If it throws or runs out of time, the verdict stays as it was. */
+/** One optional step after the analysis. If it throws or runs out of time, the verdict is never more lenient than it was. */
 export type Stage = (verdict: Verdict, context: StageContext) => Promise<Verdict>;
