@@ -62,6 +62,13 @@ export function withGateway(model: BrainModel, env: Env): BrainModel {
   return { ...model, baseUrl: env[urlEnv], apiKeyEnv: model.apiKeyEnv ?? (env[keyEnv] ? keyEnv : undefined) };
 }
 
+/** For a model that goes to its vendor although the vendor's variable names a gateway. */
+export function gatewayWarning(model: BrainModel, env: Env): string | undefined {
+  const { urlEnv } = VENDORS[model.provider];
+  if (model.baseUrl || !env[urlEnv]) return undefined;
+  return `${labelOfModel(model)} goes to its vendor: ${urlEnv} counts only when a model is added, or give it a baseUrl`;
+}
+
 /** Throws if the model cannot be called from this environment. */
 export function providerFor(model: BrainModel, env: Env): Provider {
   const { keyEnv, problem } = endpointOf(model, env);

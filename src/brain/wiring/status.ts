@@ -2,7 +2,7 @@ import { type BrainSettings, readBrain } from "../../config/brain.ts";
 import type { Settings } from "../../config/settings.ts";
 import type { BrainCircuitBreaker } from "../circuit.ts";
 import type { BrainAutoRisk } from "../risk.ts";
-import { allModels, type Endpoint, endpointOf, tiersFor } from "./models.ts";
+import { allModels, type Endpoint, endpointOf, gatewayWarning, tiersFor } from "./models.ts";
 import { poolState } from "./pool-state.ts";
 
 export interface BrainStatus extends Pick<BrainSettings, "enabled" | "strategy" | "mode" | "terminalPolicy"> {
@@ -45,6 +45,7 @@ export function brainStatus(settings: Settings): BrainStatus {
   const { enabled, maxAutoRisk: ceiling, strategy, mode, terminalPolicy } = config;
   const tiers = tiersFor(config, settings.env);
   const models = allModels(config).map((model) => endpointOf(model, settings.env));
+  const bypassed = allModels(config).flatMap((model) => gatewayWarning(model, settings.env) ?? []);
   const { councilLabels: seats, judgeLabel: judge, judgeIsVoter } = tiers;
   return {
     enabled,
@@ -57,6 +58,6 @@ export function brainStatus(settings: Settings): BrainStatus {
     models,
     council: tiers.council && { minRisk: config.council.minRisk, seats, judge, judgeIsVoter },
     breaker: settings.userRoot ? poolState(settings, config).circuit.status() : { state: "closed", failures: 0 },
-    problems: [settings.user?.problem ?? [], problems, tiers.warnings].flat(),
+    problems: [settings.user?.problem ?? [], problems, tiers.warnings, bypassed].flat(),
   };
 }
