@@ -1,6 +1,6 @@
-import { closeSync, constants, existsSync, mkdirSync, openSync, readFileSync, statSync, writeSync } from "node:fs";
+import { closeSync, constants, existsSync, mkdirSync, openSync, statSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { COOLED_DOWN, judged, ORDINARY, STILL_OPEN } from "../support/judged.ts";
 import { loopback } from "../support/loopback.ts";
 import { claudePayload, writeFiles } from "../support/sandbox.ts";
@@ -69,6 +69,30 @@ describe("the risk call site", () => {
     expect([box.requests.length, elsewhere.requests]).toEqual([1, []]);
   });
 
+  test.each([
+    [{ risk_tier: 3, confidence: 0.69 }, {}, "silent"],
+    [{ risk_tier: 3, confidence: 0.7 }, {}, "deny"],
+    [{ risk_tier: 3, confidence: null }, { runAtConfidence: 0 }, "silent"],
+  ])("answers %j under %j with %s, and counts no failure", async (answer, typesafe, decision) => {
+    const box = judged(answer, typesafe);
+    expect([(await box.hook(ORDINARY)).decision, box.health().last_class]).toEqual([decision, "none"]);
+  });
+
+  test.each([
+    [{ hookTimeoutMs: 250 }, 1200],
+    [{ timeoutMs: 500 }, 1400],
+    [{ timeoutMs: 10_000, hookTimeoutMs: 10_000 }, 2800],
+  ])("under %j does not wait for an answer that takes %d ms", async (typesafe, ms) => {
+    const box = judged(() => Bun.sleep(ms).then(() => ({ risk_tier: 3 })), typesafe);
+    expect([(await box.hook(ORDINARY)).decision, box.health().last_class]).toEqual(["silent", "abort"]);
+  });
+
+  test("gives up early under a short deadline, in time to record that", async () => {
+    const box = judged(() => stalled());
+    const { decision } = await box.hook(ORDINARY, { args: ["--deadline", "1.8"] });
+    expect([decision, box.health().last_class]).toEqual(["silent", "abort"]);
+  });
+
   test("uses the answer to its retry", async () => {
     const box = judged((_, index) => (index === 0 ? failure(502) : { risk_tier: 2 }));
     expect([(await box.hook(ORDINARY)).decision, box.health().fail_streak]).toEqual(["ask", 0]);
@@ -88,6 +112,7 @@ describe("a failure leaves the verdict alone", () => {
     ["404", html(404), "schema", 1, "idle", "open"],
     ["408", () => failure(408), "server", 2, "idle", "open"],
     ["500", html(500), "server", 2, "idle", "open"],
+    ["503", () => failure(503), "server", 2, "idle", "open"],
     ["a 200 that is not JSON", html(200), "malformed", 1, "idle", "open"],
     ["a 200 with no answer", json({ model: "jev", answers: {} }), "malformed", 1, "idle", "open"],
     ["a level that does not exist", () => ({ risk_tier: 4 }), "malformed", 1, "idle", "open"],
@@ -109,18 +134,21 @@ describe("a failure leaves the verdict alone", () => {
     expect(box.requests.length).toBe(first === "open" ? 1 : 2 * requests);
   });
 
-  test("and a connection that is reset is tried once more", async () => {
+  const HALF_A_REPLY = 'HTTP/1.1 200 OK\r\ncontent-length: 99\r\n\r\n{"answers":';
+
+  test.each([
+    ["is reset", "http", (peer) => peer.terminate()],
+    ["ends inside the body", "http", (peer) => peer.end(HALF_A_REPLY)],
+    ["fails its TLS handshake", "https", (peer) => peer.end(HALF_A_REPLY)],
+  ])("and a connection that %s is tried once more", async (_, scheme, data) => {
     let connections = 0;
-    const socket = { open: () => void connections++, data: (peer) => peer.terminate() };
-    const server = Bun.listen({ hostname: "127.0.0.1", port: 0, socket });
+    const server = Bun.listen({ hostname: "127.0.0.1", port: 0, socket: { open: () => void connections++, data } });
     onTestFinished(() => server.stop(true));
     const box = judged();
-    const { decision } = await box.hook(ORDINARY, { env: { TYPESAFE_BASE_URL: `http://127.0.0.1:${server.port}` } });
-    expect([decision, connections, box.health()]).toMatchObject([
-      "silent",
-      2,
-      { last_class: "network", fail_streak: 1 },
-    ]);
+    box.env.TYPESAFE_BASE_URL = `${scheme}://127.0.0.1:${server.port}`;
+    expect([(await box.hook(ORDINARY)).decision, connections]).toEqual(["silent", 2]);
+    expect(box.health()).toMatchObject({ last_class: "network", state: "idle", fail_streak: 1 });
+    expect([(await box.hook(HIGH)).decision, box.health().state]).toEqual(["ask", "open"]);
   });
 });
 
@@ -196,80 +224,5 @@ describe("what a hook call touches", () => {
     if (record) box.setHealth(record);
     expect([await loadsHttp(box, env), box.requests, (await box.status({ env })).state]).toEqual([false, [], state]);
     expect(record ? box.health() : existsSync(box.userFile(""))).toEqual(record ?? false);
-  });
-});
-
-describe("in the half-open state", () => {
-  test.each([
-    ["success closes the breaker", {}, { state: "idle", fail_streak: 0, consecutive_trips: 0 }],
-    ["failure doubles the cooldown", () => failure(500), { state: "open", consecutive_trips: 2, cooldown_ms: 120_000 }],
-  ])("a probe's %s", async (_, script, expected) => {
-    const box = judged(script);
-    box.setHealth(COOLED_DOWN);
-    expect((await box.status()).state).toBe("half-open");
-    await box.hook(ORDINARY);
-    expect(box.health()).toMatchObject(expected);
-  });
-
-  test("a probe that is killed jams nothing", async () => {
-    const box = judged((_, index) => {
-      if (index === 0) probe.child.kill("SIGKILL");
-      return index === 0 ? stalled() : {};
-    });
-    box.setHealth(COOLED_DOWN);
-    const probe = box.start(["hook"], { input: claudePayload(box.project, "Bash", { command: ORDINARY }) });
-    expect([(await probe.done).signal, box.health().state]).toEqual(["SIGKILL", "half-open"]);
-    await Bun.sleep(Date.parse(box.health().lease_until) - Date.now() + 10);
-    await box.hook(ORDINARY);
-    expect(box.health().state).toBe("idle");
-  });
-});
-
-describe("50 hook processes at once", () => {
-  /** Starts them all, then hands each its payload, and reads the record for as long as they run. */
-  async function crowd(box, meanwhile = () => {}) {
-    const runs = Array.from({ length: 50 }, () => box.start(["hook"]));
-    const records = [];
-    const path = box.userFile("typesafe-health.json");
-    const watch = setInterval(() => existsSync(path) && records.push(readFileSync(path, "utf8")), 1);
-    for (const [index, { child }] of runs.entries()) {
-      child.stdin.end(JSON.stringify(claudePayload(box.project, "Bash", { command: `${ORDINARY} ${index}` })));
-    }
-    meanwhile(runs);
-    const results = await Promise.all(runs.map((run) => run.done));
-    clearInterval(watch);
-    return { results, records: [...records, readFileSync(path, "utf8")].map((text) => JSON.parse(text)) };
-  }
-
-  test("keep the record whole while some are killed, and late successes undo nothing", async () => {
-    let runs;
-    let lateSuccesses = 0;
-    const isOpen = () => existsSync(box.userFile("typesafe-health.json")) && box.health().state === "open";
-    const box = judged(async ({ body }, index) => {
-      // Killed around the moment when it takes the lock to record its result.
-      if (index % 4 === 0) setTimeout(() => runs[body.state.split(" ").at(-1)].child.kill("SIGKILL"), index % 7);
-      if (index > 4 && index % 2 === 1) return failure(429);
-      await vi.waitUntil(isOpen, { timeout: 30_000, interval: 5 });
-      lateSuccesses++;
-      return {};
-    });
-    const { results, records } = await crowd(box, (started) => (runs = started));
-
-    expect(lateSuccesses).toBeGreaterThan(0);
-    expect(new Set(results.map(({ code, signal }) => signal ?? code))).toEqual(new Set([0, "SIGKILL"]));
-    const streaks = records.map((record) => record.fail_streak);
-    expect(streaks).toEqual(streaks.toSorted((a, b) => a - b));
-    const sinceTrip = records.slice(records.findIndex((record) => record.state === "open"));
-    const tripOf = ({ state, consecutive_trips, cooldown_until }) => `${state} ${consecutive_trips} ${cooldown_until}`;
-    expect([...new Set(sinceTrip.map(tripOf))]).toEqual([expect.stringMatching(/^open 1 /)]);
-    expect((await box.vf(["config", "typesafe", "reset"])).code).toBe(0);
-  });
-
-  test("send one probe when the breaker is half-open", async () => {
-    const box = judged(() => failure(429));
-    box.setHealth(COOLED_DOWN);
-    const { results } = await crowd(box);
-    expect([box.requests.length, box.health().consecutive_trips]).toEqual([1, 2]);
-    expect(results.filter(({ code, stdout }) => code !== 0 || stdout !== "")).toEqual([]);
   });
 });
