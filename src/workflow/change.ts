@@ -2,9 +2,10 @@ import { existsSync } from "node:fs";
 import { cp, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { repositoryRoot } from "../config/paths.ts";
+import { FOLDER_NAME, repositoryRoot } from "../config/paths.ts";
+import { listOf } from "../text/phrases.ts";
 import { Problem } from "../text/problem.ts";
-import { askGit, commitOf, git, gitNames, NOT_VF } from "./git.ts";
+import { askGit, commitOf, git, gitNames, isAncestor, NOT_VF } from "./git.ts";
 import type { Site } from "./process.ts";
 
 /** What is to be reviewed. */
@@ -27,14 +28,22 @@ export function isDocsOnly({ files }: Pick<Change, "files">): boolean {
   return files.length > 0 && files.every((file) => DOCUMENT.test(file));
 }
 
+const SETTINGS = `${FOLDER_NAME}/SETTINGS.json`;
+
 /** The change between two commits, or with one, from it to the files on disk. */
 export async function changeBetween(site: Site, since: string, ...commits: string[]): Promise<Change> {
-  const range = [...commits, "--", ...NOT_VF];
-  const [diff, files] = await Promise.all([
-    git(site, ["diff", ...PLAIN, ...range]),
-    gitNames(site, ["diff", "--name-only", "--no-renames", ...range]),
+  const [diff, counts] = await Promise.all([
+    git(site, ["diff", ...PLAIN, ...commits, "--", ...NOT_VF]),
+    gitNames(site, ["diff", "--numstat", "--no-renames", ...commits, "--"]),
   ]);
-  return { since, diff, files, omissions: [] };
+  const entries = counts.map((line) => ({ file: line.replace(/^\S+\t\S+\t/, ""), isBinary: line.startsWith("-") }));
+  const shown = entries.filter(({ file }) => file.split("/")[0] !== FOLDER_NAME);
+  const binaries = shown.filter(({ isBinary }) => isBinary).map(({ file }) => file);
+  const omissions: string[] = [];
+  if (binaries.length > 0) omissions.push(`the diff only names what git takes for binary: ${listOf(binaries, 20)}`);
+  if (entries.some(({ file }) => file === SETTINGS))
+    omissions.push(`${SETTINGS} has changed, and is never in the diff`);
+  return { since, diff, files: shown.map(({ file }) => file), omissions };
 }
 
 async function namedBase(site: Site, ref: string): Promise<string> {
@@ -43,23 +52,38 @@ async function namedBase(site: Site, ref: string): Promise<string> {
   return (await askGit(site, ["merge-base", commit, "HEAD"])) ?? commit;
 }
 
-/** Where to compare from when the user does not say, the widest first: the first that shows a change is used. */
-async function* likelyBases(site: Site): AsyncGenerator<[since: string, commit: string]> {
-  const head = await commitOf(site, "HEAD");
-  if (!head) return yield ["the empty repository", await git(site, ["hash-object", "-t", "tree", "--stdin"], "")];
+type Base = [since: string, commit: string];
+
+async function forkFromMainLine(site: Site, head: string): Promise<Base | undefined> {
   for (const name of MAIN_LINES) {
     const fork = await askGit(site, ["merge-base", name, head]);
-    if (!fork) continue;
-    if (fork !== head) yield [name, fork];
-    break;
+    if (fork) return fork === head ? undefined : [name, fork];
   }
-  yield ["HEAD", head];
-  const parent = await commitOf(site, "HEAD~1");
-  if (parent) yield ["HEAD~1", parent];
+  return undefined;
 }
 
-/** Everything in a checkout since `base`: committed, staged, edited and untracked. The checkout's index is not written. */
-export async function workingChange(site: Site, base: string | undefined): Promise<Change> {
+/** Where to compare from when the user does not say, the widest first: the first that shows a change is used. */
+async function likelyBases(site: Site, goalSetAt: string | undefined): Promise<Base[]> {
+  const head = await commitOf(site, "HEAD");
+  if (!head) return [["the empty repository", await git(site, ["hash-object", "-t", "tree", "--stdin"], "")]];
+  const [fork, parent] = await Promise.all([forkFromMainLine(site, head), commitOf(site, "HEAD~1")]);
+  const bases: Base[] = [];
+  if (goalSetAt && (await isAncestor(site, goalSetAt, fork?.[1] ?? head))) bases.push(["the goal was set", goalSetAt]);
+  if (fork) bases.push(fork);
+  bases.push(["HEAD", head]);
+  if (parent) bases.push(["HEAD~1", parent]);
+  return bases;
+}
+
+export interface Start {
+  /** What the user has asked to compare with. */
+  base?: string;
+  /** The commit that was HEAD when the goal was recorded. */
+  goalSetAt?: string;
+}
+
+/** Everything in a checkout since the start: committed, staged, edited and untracked. Its index is not written. */
+export async function workingChange(site: Site, { base, goalSetAt }: Start): Promise<Change> {
   if (!repositoryRoot(site.cwd)) throw new Problem(`${site.cwd} is not in a git repository, so there is no diff`);
   const index = resolve(site.cwd, await git(site, ["rev-parse", "--git-path", "index"]));
   const scratch = await mkdtemp(join(tmpdir(), "vf-index-"));
@@ -71,14 +95,14 @@ export async function workingChange(site: Site, base: string | undefined): Promi
     const nested = untracked.filter((name) => name.endsWith("/"));
     await git(copy, ["add", "--intent-to-add", "--", ".", ...nested.map((name) => `:(exclude,literal)${name}`)]);
     const omissions = nested.map((name) => `${name} is a repository of its own, and is not in the diff`);
-    const bases: AsyncIterable<[string, string]> | [string, string][] =
-      base === undefined ? likelyBases(site) : [[base, await namedBase(site, base)]];
-    let change: Change = { since: "HEAD", diff: "", files: [], omissions };
-    for await (const [since, commit] of bases) {
-      change = { ...(await changeBetween(copy, since, commit)), omissions };
+    const bases: Base[] =
+      base === undefined ? await likelyBases(site, goalSetAt) : [[base, await namedBase(site, base)]];
+    let change: Change = { since: "HEAD", diff: "", files: [], omissions: [] };
+    for (const [since, commit] of bases) {
+      change = await changeBetween(copy, since, commit);
       if (change.files.length > 0) break;
     }
-    return change;
+    return { ...change, omissions: [...change.omissions, ...omissions] };
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }

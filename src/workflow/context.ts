@@ -1,5 +1,5 @@
+import { settingsProblems } from "../config/problems.ts";
 import type { Settings } from "../config/settings.ts";
-import { readTypesafe } from "../config/typesafe.ts";
 import { readWorkflow, type WorkflowSettings } from "../config/workflow.ts";
 import { createJudge, type Judge } from "../judge/judge.ts";
 import type { Buckets } from "../judge/lanes.ts";
@@ -27,13 +27,14 @@ export interface Context {
   warn(text: string): void;
 }
 
-/** A settings file that cannot be read stops the work: the checks it names would be skipped. */
+/** An unreadable settings file or a fault in the `workflow` block stops the work: a check could be skipped otherwise. */
 export function openContext(settings: Settings, options: CallOptions): Context {
   const { signal, buckets, onWarning: warn = () => {} } = options;
   const unreadable = settings.project?.problem ?? settings.user?.problem;
   if (unreadable) throw new Problem(unreadable);
   const { value: workflow, problems } = readWorkflow(settings);
-  for (const problem of [...problems, ...readTypesafe(settings).problems]) warn(problem);
+  if (problems.length > 0) throw new Problem(`${problems.join("\n")}\nNothing is run until that is put right`);
+  for (const problem of settingsProblems(settings)) warn(problem);
   const checkout = { cwd: settings.projectRoot, env: withoutGitLocation(settings.env), signal };
   return { settings, workflow, checkout, judge: createJudge(settings, { buckets, signal, warn }), warn };
 }

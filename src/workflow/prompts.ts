@@ -51,8 +51,9 @@ export interface Opinion {
   score?: number;
 }
 
-// "Covered only in part" is no pass, so in other than capitals the word must stand alone.
-const PASS = [/^COVERED\b(?!\s*\?)/, /^covered\s*(?:$|[:.!\-–—])/i];
+// In other than capitals the word may open any sentence, so there it must stand alone.
+const PASS = [/^COVERED\b/, /^covered\s*(?:$|[:.!\-–—])/i];
+const TAKEN_BACK = /^covered(?:\s*\?|\W+(?:no\W*$|(?:not|or|false|only|except|partly|partially|in part)\b))/i;
 const SCORE = /^\W*SCORE\W*?:\W*?(0(?:\.\d+)?|1(?:\.0+)?)\W*$/i;
 
 /** Reads the reply to `reviewPrompt`. Whatever does not open with the passing verdict is a failure. */
@@ -66,7 +67,7 @@ export function opinionIn(reply: string): Opinion {
   const score = SCORE.exec(lines.findLast(isScore) ?? "")?.[1];
   const bare = /^(?:not )?covered\W*$/i.test(verdict);
   const reasons = lines.slice(bare ? 1 : 0).filter((line) => !isScore(line));
-  const pass = PASS.some((pattern) => pattern.test(verdict));
+  const pass = PASS.some((pattern) => pattern.test(verdict)) && !TAKEN_BACK.test(verdict);
   return {
     pass,
     reason: reasons.join("\n").trim() || (pass ? "" : "the reviewer gave no reason"),

@@ -34,7 +34,7 @@ export async function review(settings: Settings, options: ReviewOptions): Promis
   requireText(goal, "the goal");
   const named = options.engine === undefined ? unitReviewer(context, unit) : engineNamed(options.engine);
 
-  const change = await workingChange(context.checkout, options.base);
+  const change = await workingChange(context.checkout, { base: options.base });
   for (const omission of change.omissions) context.warn(omission);
   const { since, files } = change;
   if (files.length === 0) throw new Problem(`nothing has changed since ${since}, so there is nothing to review`);

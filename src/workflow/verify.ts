@@ -40,12 +40,12 @@ export interface Verification {
 const NO_CHECKS =
   "there is nothing to check: no typecheck, lint or test script, and no workflow.checks in the settings";
 
-function goalFor(settings: Settings, { goal, goalEval }: VerifyOptions): string | undefined {
-  if (goal !== undefined) return requireText(goal, "the goal");
+function goalFor(settings: Settings, { goal, goalEval }: VerifyOptions): { text: string; setAt?: string } | undefined {
+  if (goal !== undefined) return { text: requireText(goal, "the goal") };
   if (!goalEval) return undefined;
   const state = readState(settings);
   if (!state) throw new Problem("there is no goal to check; give --goal TEXT, or run: vf init --goal TEXT");
-  return goalOf(state);
+  return { text: goalOf(state), setAt: state.start_commit ?? state.run?.base };
 }
 
 /** Runs the project's checks in the user's checkout, then checks the goal if that is asked for. */
@@ -55,7 +55,7 @@ export async function verify(settings: Settings, options: VerifyOptions = {}): P
   const goal = goalFor(settings, options);
   const engine = options.engine === undefined ? goalChecker(context) : engineNamed(options.engine);
   // Before the checks, so that what they write is not taken for part of the change.
-  const change = goal === undefined ? undefined : await workingChange(checkout, options.base);
+  const change = goal && (await workingChange(checkout, { base: options.base, goalSetAt: goal.setAt }));
 
   const checks = await runChecks(context, checkout, projectChecks(context, checkout.cwd), options.onCheck);
   const reasons = checks.flatMap(({ reason }) => reason ?? []);
@@ -67,14 +67,14 @@ export async function verify(settings: Settings, options: VerifyOptions = {}): P
       checks,
     };
   }
-  if (goal === undefined || !change) {
+  if (!goal || !change) {
     if (checks.length === 0) return { ok: false, verdict: "unchecked", reasons: [NO_CHECKS], checks };
     return { ok: true, verdict: "pass", reasons, checks };
   }
 
   if (checks.length === 0) context.warn("the project has no checks, so only the goal is checked");
   for (const omission of change.omissions) context.warn(omission);
-  const assessment = await assess(context, checkout, { site: "goalCoverage", goal, change, engine });
+  const assessment = await assess(context, checkout, { site: "goalCoverage", goal: goal.text, change, engine });
   const { verdict, reason } = assessment;
   const ok = verdict === "pass";
   const coverage = { covered: ok, uncovered: verdict === "fail" ? [reason] : [], ...assessment, since: change.since };

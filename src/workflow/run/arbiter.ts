@@ -17,8 +17,7 @@ export interface Arbiter {
 const MAX_EXTENSIONS = 3;
 
 export function createArbiter({ settings, checkout, warn }: Context, report: (summary: string) => void): Arbiter {
-  const { value: brain, problems } = readBrain(settings);
-  for (const problem of problems) warn(problem);
+  const brain = readBrain(settings).value;
   const { signal } = checkout;
   const extensions = new Map<string | undefined, number>();
   const unsettled = new Map<string | undefined, string[]>();

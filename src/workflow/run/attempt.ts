@@ -6,7 +6,7 @@ import { Problem } from "../../text/problem.ts";
 import { assess, assessorOf } from "../assess.ts";
 import { type Change, changeBetween } from "../change.ts";
 import { type Check, commandCheck, failuresOf, projectChecks, runCheck, runChecks } from "../checks.ts";
-import { type Answer, callEngine, type Usage } from "../engines/call.ts";
+import { type Answer, callEngine } from "../engines/call.ts";
 import { engineOf, unitReviewer } from "../engines/choose.ts";
 import { askGit } from "../git.ts";
 import { withFilesLent } from "../lend.ts";
@@ -14,7 +14,7 @@ import { tailOf } from "../process.ts";
 import { goalOf, taskOf, workPrompt } from "../prompts.ts";
 import { outsideScope } from "../state/graph.ts";
 import type { Unit } from "../state/schema.ts";
-import { enter, type Run } from "./run.ts";
+import { enter, type Run, spend } from "./run.ts";
 import type { Worktree } from "./worktrees.ts";
 
 /** One unit in its worktree. */
@@ -26,8 +26,8 @@ export interface Job {
   checks: Check[];
   /** The engine's work so far, unless there is none. */
   commit?: string;
-  /** Files that were handed to the engine with conflict markers in them. */
-  conflicts: string[];
+  /** Until it is resolved: the work that passed, and the files that now hold conflict markers. */
+  conflict?: { passed: string; files: string[] };
   /** The checks that last ran, as sentences. */
   evidence: string[];
 }
@@ -57,12 +57,6 @@ function messageFor({ name, spec }: Unit): string {
   return `${oneLine(name, 72)}\n\n${spec?.replaceAll("\0", "") ?? ""}`.trim().concat("\n");
 }
 
-function spend({ resources }: Unit, usage: Usage | undefined): void {
-  resources.agents += usage ? 1 : 0;
-  resources.tokens += usage?.tokens ?? 0;
-  resources.cost_usd += usage?.costUsd ?? 0;
-}
-
 /** The guard in the worktree is to go by the project's settings as the user has them, committed or not. */
 function guardSettings({ settings: { project, projectRoot } }: Run, { site }: Worktree): Record<string, string> {
   if (!project) return {};
@@ -84,18 +78,20 @@ async function work(job: Job, label: string, findings: string | undefined): Prom
   } finally {
     job.commit = await tree.commit(messageFor(unit));
   }
-  spend(unit, answer);
+  spend(unit.resources, answer);
   return { ...answer, commit: job.commit };
 }
 
 /** What is wrong with a change on its face. */
-async function flawIn({ unit, tree, conflicts }: Job, { files }: Change, commit: string): Promise<string | undefined> {
-  const strays = outsideScope(unit, files);
+async function flawIn(job: Job, { files }: Change, commit: string): Promise<string | undefined> {
+  const strays = outsideScope(job.unit, files);
   if (strays.length > 0) return `files outside the unit's scope were changed: ${listOf(strays, 20)}`;
-  if (conflicts.length === 0) return undefined;
-  const paths = conflicts.map((file) => `:(literal)${file}`);
-  const marked = await askGit(tree.site, ["grep", "-lE", "^(<{7}|>{7}) ", commit, "--", ...paths]);
-  return marked && `conflict markers are left in ${listOf(marked.replaceAll(`${commit}:`, "").split("\n"), 20)}`;
+  if (!job.conflict) return undefined;
+  const paths = job.conflict.files.map((file) => `:(literal)${file}`);
+  const marked = await askGit(job.tree.site, ["grep", "-lE", "^(<{7}|>{7}) ", commit, "--", ...paths]);
+  if (marked) return `conflict markers are left in ${listOf(marked.replaceAll(`${commit}:`, "").split("\n"), 20)}`;
+  job.conflict = undefined;
+  return undefined;
 }
 
 /** Why the checks fail, if they do. */
@@ -130,7 +126,7 @@ async function review(job: Job, change: Change): Promise<string | undefined> {
     engine: unitReviewer(run, unit) ?? run.engine,
   });
   const { verdict, reason, score, usage, judge } = assessment;
-  spend(unit, usage);
+  spend(unit.resources, usage);
   if (verdict === "unchecked") throw new Problem(`it could not be reviewed: ${reason}`);
   unit.gates.review = verdict;
   unit.review = { by: assessorOf(assessment), judge };
@@ -145,9 +141,10 @@ async function merge(job: Job, passed: string): Promise<Setback | undefined> {
   const tip = await run.branch.tip();
   let commit = passed;
   if (tip !== tree.base) {
-    job.conflicts = await tree.replay(passed, tip);
-    if (job.conflicts.length > 0) {
-      return { findings: `it conflicts with merged work in ${listOf(job.conflicts, 20)}`, conflict: true };
+    const files = await tree.replay(passed, tip);
+    if (files.length > 0) {
+      job.conflict = { passed, files };
+      return { findings: `it conflicts with merged work in ${listOf(files, 20)}`, conflict: true };
     }
     commit = await tree.commit(messageFor(unit));
     job.commit = commit;

@@ -2,6 +2,7 @@ import { listOf } from "../../text/phrases.ts";
 import { Problem } from "../../text/problem.ts";
 import type { Context } from "../context.ts";
 import { askGit, commitOf, git, gitNames, isAncestor, NOT_VF } from "../git.ts";
+import type { Site } from "../process.ts";
 import { slugOf } from "../state/graph.ts";
 import type { Unit, WorkflowState } from "../state/schema.ts";
 import { createQueue, type Queue } from "./queue.ts";
@@ -44,6 +45,14 @@ async function warnOfUncommitted({ checkout, warn }: Context): Promise<void> {
   if (names.length > 0) warn(`the units start from HEAD, and do not see your uncommitted work in ${listOf(names)}`);
 }
 
+/** The commit that a killed run had passed on top of `tip`, and was about to move the branch to. */
+async function unfinishedMerge(site: Site, state: WorkflowState, tip: string): Promise<string | undefined> {
+  for (const { status, commit } of state.work_units) {
+    if (status === "verifying" && commit && (await commitOf(site, `${commit}~1`)) === tip) return commit;
+  }
+  return undefined;
+}
+
 /** The branch is the truth about what is finished: a run may have been killed between moving it and noting that. */
 async function reconcile({ checkout, warn }: Context, state: WorkflowState, tip: string): Promise<void> {
   const since = state.run && (await askGit(checkout, ["rev-list", tip, `^${state.run.base}`]));
@@ -67,11 +76,9 @@ export async function openBranch(context: Context, state: WorkflowState, head: s
   const name = branchName(state);
   const point = async (branch: string, commit: string) => void (await git(site, ["branch", "--force", branch, commit]));
   const found = await commitOf(site, `refs/heads/${name}`);
-  if (!found) {
-    await warnOfUncommitted(context);
-    await point(name, head);
-  }
-  const tip = found ?? head;
+  if (!found) await warnOfUncommitted(context);
+  const tip = found ? ((await unfinishedMerge(site, state, found)) ?? found) : head;
+  if (tip !== found) await point(name, tip);
   await reconcile(context, state, tip);
   const base = state.run && (await isAncestor(site, state.run.base, tip)) ? state.run.base : tip;
   state.run = { ...state.run, branch: name, base };

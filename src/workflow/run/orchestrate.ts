@@ -13,7 +13,7 @@ import { createArbiter } from "./arbiter.ts";
 import { openBranch } from "./branch.ts";
 import { type Plan, type PlanOptions, planRun } from "./plan.ts";
 import { planEngines } from "./planner.ts";
-import { enter, type Run, type RunEvent } from "./run.ts";
+import { enter, type Run, type RunEvent, spend } from "./run.ts";
 import { schedule } from "./schedule.ts";
 import { deadlockStall, unmetGoalStall } from "./stalls.ts";
 import { runUnit } from "./unit.ts";
@@ -96,7 +96,8 @@ async function pursueGoal(run: Run, concurrency: number): Promise<string[]> {
       return blocked;
     }
     const assessment = await checkGoal(run);
-    const { verdict, reason } = assessment;
+    const { verdict, reason, usage } = assessment;
+    spend(run.state.goal_checks, usage);
     if (verdict === "unchecked") return [`every unit is done, but the goal could not be checked: ${reason}`];
     await run.arbiter.settle(undefined, verdict === "pass" ? undefined : reason);
     if (verdict === "pass") return [];

@@ -1,5 +1,6 @@
 import type { EngineName } from "../../config/workflow.ts";
 import type { Context } from "../context.ts";
+import type { Usage } from "../engines/call.ts";
 import type { Unit, WorkflowState } from "../state/schema.ts";
 import type { Arbiter } from "./arbiter.ts";
 import type { RunBranch } from "./branch.ts";
@@ -46,4 +47,12 @@ export function enter(run: Run, unit: Unit, phase: Phase, detail?: string): void
     run.save();
   }
   run.emit({ kind: "unit", unit: unit.name, phase, detail });
+}
+
+/** Counts one start of an engine, if there was one. */
+export function spend(resources: Unit["resources"], usage: Usage | undefined): void {
+  if (!usage) return;
+  resources.agents++;
+  resources.tokens += usage.tokens;
+  resources.cost_usd += usage.costUsd;
 }

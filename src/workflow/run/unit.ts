@@ -49,8 +49,9 @@ async function carryOut(job: Job): Promise<string | undefined> {
     merged = reason === undefined;
     return reason;
   } finally {
+    const best = job.conflict?.passed ?? job.commit;
     if (merged) await run.branch.release(unit);
-    else if (job.commit && (await tree.isChangedBy(job.commit))) await run.branch.keep(unit, job.commit);
+    else if (best && (await tree.isChangedBy(best))) await run.branch.keep(unit, best);
   }
 }
 
@@ -62,7 +63,7 @@ export async function runUnit(run: Run, unit: Unit): Promise<void> {
   let reason: string | undefined;
   try {
     reason = await run.worktrees.within(unit.name, await run.branch.tip(), (tree) =>
-      carryOut({ run, unit, tree, checks: checksFor(run, unit, tree.site.cwd), conflicts: [], evidence: [] }),
+      carryOut({ run, unit, tree, checks: checksFor(run, unit, tree.site.cwd), evidence: [] }),
     );
   } catch (error) {
     if (!(error instanceof Problem) || run.checkout.signal?.aborted) {

@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, normalize } from "node:path";
 import * as v from "valibot";
+import { repositoryRoot } from "../../config/paths.ts";
 import type { Settings } from "../../config/settings.ts";
 import { listOf } from "../../text/phrases.ts";
 import { Problem } from "../../text/problem.ts";
 import { engineNamed } from "../engines/choose.ts";
+import { commitOf, withoutGitLocation } from "../git.ts";
 import { holdingState, readState, requireState, statePath, writeState } from "./file.ts";
 import { findUnit, inWaves } from "./graph.ts";
 import { newUnit, StateSchema, type Unit, type WorkflowState } from "./schema.ts";
@@ -33,13 +35,15 @@ export function requireText(text: string, what: string): string {
 
 export function initState(settings: Settings, { goal, criteria, force }: GoalRequest): Promise<WorkflowState> {
   requireText(goal, "the goal");
-  return holdingState(settings, () => {
+  return holdingState(settings, async () => {
     if (!force && existsSync(statePath(settings))) {
       const current = readState(settings)?.goal;
       throw new Problem(`there is a goal already ("${current}"); --force replaces it and its units`);
     }
     const id = `${new Date().toISOString().slice(0, 10)}-${crypto.randomUUID().slice(0, 6)}`;
-    const state = v.parse(StateSchema, { task_id: id, goal, success_criteria: criteria });
+    const { projectRoot: cwd, env } = settings;
+    const head = repositoryRoot(cwd) && (await commitOf({ cwd, env: withoutGitLocation(env) }, "HEAD"));
+    const state = v.parse(StateSchema, { task_id: id, goal, success_criteria: criteria, start_commit: head });
     writeState(settings, state);
     return state;
   });

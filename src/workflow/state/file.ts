@@ -8,7 +8,7 @@ import { writeAtomic } from "../../state/atomic-write.ts";
 import { acquireLock } from "../../state/lock.ts";
 import { Problem } from "../../text/problem.ts";
 import { git, withoutGitLocation } from "../git.ts";
-import { STATE_VERSION, StateSchema, type Unit, type WorkflowState } from "./schema.ts";
+import { STATE_VERSION, StateSchema, type WorkflowState } from "./schema.ts";
 
 export class NoStateFile extends Problem {
   constructor(path: string) {
@@ -51,13 +51,14 @@ export function requireState(settings: Settings): WorkflowState {
 /** Call it only inside `holdingState`. Brings the totals up to date. */
 export function writeState(settings: Settings, state: WorkflowState): void {
   const units = state.work_units;
-  const sum = (of: (unit: Unit) => number) => units.reduce((total, unit) => total + of(unit), 0);
+  const sum = (key: "tokens" | "cost_usd" | "wall_seconds") =>
+    units.reduce((total, { resources }) => total + resources[key], state.goal_checks[key]);
   Object.assign(state.totals, {
     units: units.length,
-    done: sum(({ status }) => Number(status === "done")),
-    tokens: sum(({ resources }) => resources.tokens),
-    cost_usd: sum(({ resources }) => resources.cost_usd),
-    wall_seconds: sum(({ resources }) => resources.wall_seconds),
+    done: units.filter(({ status }) => status === "done").length,
+    tokens: sum("tokens"),
+    cost_usd: sum("cost_usd"),
+    wall_seconds: sum("wall_seconds"),
   });
   writeAtomic(statePath(settings), `${JSON.stringify(state, null, 2)}\n`, { mode: 0o644, locked: true });
 }

@@ -16,6 +16,8 @@ const commit = v.pipe(text, v.regex(/^[0-9a-f]{40,64}$/, "it must be a full comm
 /** Never one of the user's own branches, whatever the file says. */
 const branch = v.pipe(text, v.regex(/^vf\/[\w-]+$/, "it must be a branch under vf/"));
 
+const resources = v.optional(record({ agents: amount, tokens: amount, cost_usd: amount, wall_seconds: amount }), {});
+
 const CriterionSchema = record({
   criterion: text,
   /** A command that succeeds when the criterion holds. */
@@ -33,7 +35,7 @@ export const UnitSchema = record({
   status: v.optional(oneOf(["pending", "running", "verifying", "done", "blocked"]), "pending"),
   confidence: amount,
   gates: v.optional(record({ build: gate, lint: gate, test: gate, review: gate }), {}),
-  resources: v.optional(record({ agents: amount, tokens: amount, cost_usd: amount, wall_seconds: amount }), {}),
+  resources,
   evidence: v.optional(list(v.unknown())),
   /** Who gave the last review's verdict, and what the judge had to do with it. */
   review: v.optional(record({ by: text })),
@@ -50,7 +52,11 @@ export const StateSchema = record({
   task_id: v.optional(text, "task"),
   goal: v.pipe(text, v.regex(/\S/, "it is empty")),
   success_criteria: v.optional(list(text), []),
+  /** HEAD when the goal was recorded: `vf verify --goal-eval` looks at everything since. */
+  start_commit: v.optional(commit),
   work_units: v.optional(list(UnitSchema), []),
+  /** What the checks of the whole goal have used. */
+  goal_checks: resources,
   totals: v.optional(
     record({ units: amount, done: amount, tokens: amount, cost_usd: amount, wall_seconds: amount }),
     {},
