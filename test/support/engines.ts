@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { sandbox, writeFiles } from "./sandbox.ts";
 
@@ -18,9 +18,13 @@ export function workshop(files = { "README.md": "start\n" }) {
   writeFiles(box.root, { calls: "", "prompts/.keep": "" });
   if (files) box.commit(files);
 
+  /** Puts a shell script on the PATH. */
+  function program(name, script) {
+    writeFileSync(join(box.bin, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  }
+
   function engine(name, { work = WORK, review = REVIEW, probe = "echo 1.2.3" } = {}) {
-    const script = `#!/bin/sh
-case $1 in --version|auth|login) echo "${name} probe" >> ${log}; ${probe}; exit;; esac
+    const script = `case $1 in --version|auth|login) echo "${name} probe" >> ${log}; ${probe}; exit;; esac
 prompt=$(mktemp ${prompts}/XXXXXX); cat > "$prompt"
 role=review; head -n 1 "$prompt" | grep -q '^Carry out' && role=work
 unit=$(grep -m 1 -A 1 -E '^(Your unit|Goal):$' "$prompt" | sed -n '2s/[^a-zA-Z0-9-].*//; 2p')
@@ -28,8 +32,7 @@ echo "${name} $role $unit $prompt" >> ${log}
 try=$(grep -c " $role $unit /" ${log})
 if [ $role = work ]; then\n${work}\nelse\n${review}\nfi
 `;
-    writeFiles(box.bin, { [name]: script });
-    chmodSync(join(box.bin, name), 0o755);
+    program(name, script);
     if (name === "bridge") box.env.VIBEFLOW_AI = "bridge";
     if (name === "gemini") box.env.GEMINI_API_KEY = "stand-in";
   }
@@ -47,6 +50,7 @@ if [ $role = work ]; then\n${work}\nelse\n${review}\nfi
   const state = () => JSON.parse(readFileSync(stateFile, "utf8"));
   return {
     ...box,
+    program,
     engine,
     starts,
     stateFile,
@@ -71,6 +75,11 @@ if [ $role = work ]; then\n${work}\nelse\n${review}\nfi
       return [...folders, ...box.git("worktree", "list").split("\n").slice(1)];
     },
   };
+}
+
+/** Shell text that waits for a command to succeed, and fails the stand-in if it has not in 40 seconds. */
+export function waitUntil(command) {
+  return `n=0; until ${command} 2>/dev/null; do [ $((n += 1)) -lt 800 ] || exit 1; sleep 0.05; done`;
 }
 
 /** Whether the process is running, which one that is dead but not yet reaped is not. */

@@ -1,0 +1,57 @@
+// That the real clients obey these flags is shown by build/realhost/workflow.ts.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { workshop } from "../../support/engines.ts";
+import { VF } from "../../support/sandbox.ts";
+
+const levelsOf = ({ json }) => Object.fromEntries(json.engines.map(({ name, level }) => [name, level]));
+
+test("vf engines says which are ready and why the others are not, and asks no model", async () => {
+  const shop = workshop();
+  shop.engine("claude", { probe: '[ "$1" = --version ]' });
+  shop.engine("codex");
+  shop.engine("opencode", { probe: "echo 'bad library' >&2; false" });
+  expect(levelsOf(await shop.json(["engines"]))).toEqual({
+    claude: "no-auth",
+    copilot: "no-binary",
+    codex: "ready",
+    gemini: "no-binary",
+    opencode: "probe-failed",
+    bridge: "not-set",
+  });
+  const { stdout } = await shop.vf(["engines"]);
+  expect(stdout).toMatch(/claude auth login.*\n.*not on PATH\ncodex +ready +1\.2\.3\n.*\n.*bad library/);
+  expect(shop.starts("review")).toEqual([]);
+});
+
+test("with --live, an engine must also answer", async () => {
+  const shop = workshop();
+  shop.engine("codex", { review: "echo 'quota used up' >&2; exit 1" });
+  shop.engine("copilot");
+  const result = await shop.json(["engines", "--live"]);
+  expect(levelsOf(result)).toMatchObject({ codex: "probe-failed", copilot: "ready" });
+  expect(result.stdout).toContain("quota used up");
+});
+
+const RECORD = '{ echo "$@"; env; cat .gemini/settings.json "$TMPDIR"/vf-engine-*/*; } > ~/$role 2>&1';
+
+test.each([
+  ["claude", "--tools Read,Grep,Glob --permission-mode dontAsk"],
+  ["codex", "--sandbox read-only"],
+  ["copilot", "--deny-tool=write,shell"],
+  ["gemini", 'toolName = "*"\ndecision = "deny"'],
+  ["opencode", '"permission":{"*":"deny"'],
+])("%s works with the guard and unattended, and reviews read-only", async (name, readOnly) => {
+  const shop = workshop();
+  shop.engine(name, { work: `${RECORD}; touch made`, review: `${RECORD}; echo COVERED` });
+  shop.plan("a");
+  expect((await shop.vf(["orchestrate", "--yes", "--engine", name], { env: { TMPDIR: shop.root } })).code).toBe(0);
+  const [work, review] = ["work", "review"].map((role) => readFileSync(join(shop.home, role), "utf8"));
+  expect(work).toMatch(new RegExp(`${VF}\\W+hook`));
+  expect(work).toContain("VF_UNATTENDED=1");
+  expect(work).not.toContain(readOnly);
+  expect(review).toContain(readOnly);
+  expect(shop.git("diff", "--name-only", "main", "vf/job")).toBe("made");
+  expect(shop.listing().filter((path) => path.startsWith("vf-engine-"))).toEqual([]);
+});
