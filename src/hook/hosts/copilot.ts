@@ -47,7 +47,7 @@ export const copilot: Host = {
   read(payload) {
     const use = pendingUse(payload);
     if (!use) return undefined;
-    const tool = use.name.includes("-") ? mcpTool(use.name) : toolIn(TOOLS, use.name);
+    const tool = use.name.includes("-") ? mcpTool(use.name, /^[^-]+-/) : toolIn(TOOLS, use.name);
     // An "ask" would turn the user's own deny rule into a yes-or-no prompt.
     return { call: callOf(use, tool), canAsk: false };
   },

@@ -26,7 +26,7 @@ export const gemini: Host = {
     const use = toolUseOf(payload);
     const isMcp = use.name.startsWith("mcp_") || payload.mcp_context != null;
     // An "ask" hangs a headless run, and nothing in the payload tells one from an interactive session.
-    return { call: callOf(use, isMcp ? mcpTool(use.name) : toolIn(TOOLS, use.name)), canAsk: false };
+    return { call: callOf(use, isMcp ? mcpTool(use.name, /^mcp_[^_]+_/) : toolIn(TOOLS, use.name)), canAsk: false };
   },
   answer: answerIn({
     interrupt: (decision, reason) => ({ stdout: { decision, reason }, code: 0 }),

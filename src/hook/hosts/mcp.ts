@@ -68,15 +68,24 @@ function fileActionKind(args: Arguments, named: Named) {
   return named("read") ? "read" : undefined;
 }
 
-/** The MCP tool of this name, which includes its server's. */
-export function mcpTool(name: string): Tool {
+function namedIn(name: string): Named {
   const spaced = name.replace(/([a-z])([A-Z])/g, "$1 $2");
   const own = new Set(`${spaced} ${name}`.toLowerCase().split(/[^a-z\d]+/));
-  const named: Named = (words) => words.split(/\s+/).some((word) => own.has(word));
-  // The query of a search is a phrase, whatever words it holds.
-  if (named(LOOKUPS) && !named("run execute exec")) return () => ({ actions: [] });
-  return (args) => ({
-    actions: [sqlActions, commandActions, codeActions, fileActions].flatMap((actionsOf) => actionsOf(args, named)),
-    directory: directoryOf(args),
-  });
+  return (words) => words.split(/\s+/).some((word) => own.has(word));
+}
+
+/** The MCP tool of this name. `server` matches the server's part of it, as the host joins the two. */
+export function mcpTool(name: string, server = /^mcp__.+?__/): Tool {
+  const named = namedIn(name);
+  const toolNamed = namedIn(name.replace(server, ""));
+  return (args) => {
+    // A search or a check only mentions what it is given. EXPLAIN ANALYZE runs it.
+    const runs = toolNamed("run execute exec") || args.analyze === true;
+    const looksUp = toolNamed(LOOKUPS) || (named(LOOKUPS) && !named(DATABASES) && "query" in args);
+    if (looksUp && !runs) return { actions: [] };
+    return {
+      actions: [sqlActions, commandActions, codeActions, fileActions].flatMap((actionsOf) => actionsOf(args, named)),
+      directory: directoryOf(args),
+    };
+  };
 }

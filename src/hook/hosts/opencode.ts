@@ -28,7 +28,7 @@ export const opencode: Host = {
   read(payload) {
     const { directory, input, output } = shaped(Envelope, payload);
     const use = { name: input.tool, input: output.args, cwd: directory, session: input.sessionID };
-    const tool = toolIn(TOOLS, use.name) ?? (use.name.includes("_") ? mcpTool(use.name) : undefined);
+    const tool = toolIn(TOOLS, use.name) ?? (use.name.includes("_") ? mcpTool(use.name, /^[^_]+_/) : undefined);
     return { call: callOf(use, tool), canAsk: false };
   },
   // The plugin lets a call through only on exit code 0, so that a refusal and a crash take the same path.
