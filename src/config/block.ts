@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { didYouMean } from "../text/nearest.ts";
-import { isObject, type JsonObject } from "./json-file.ts";
+import { isObject, type JsonObject } from "./json.ts";
 import type { SettingsFile } from "./settings.ts";
 
 /** A block's schema: an object whose every key is optional. */

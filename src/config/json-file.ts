@@ -3,15 +3,12 @@ import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseEr
 import { writeAtomic } from "../state/atomic-write.ts";
 import { readText } from "../state/read-text.ts";
 import { Problem } from "../text/problem.ts";
+import { isObject, type JsonObject, parseStrictObject } from "./json.ts";
 
-export type JsonObject = Record<string, unknown>;
+export { isObject, type JsonObject };
 
 /** Sets the value at a path of keys; undefined removes it, and a last key of -1 appends to a list. */
 export type JsonEdit = readonly [path: JSONPath, value: unknown];
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** Slow from a cold start, which the hook always has, but it can say where a fault is. */
 function parseSlowly(text: string, path: string): unknown {
@@ -28,12 +25,7 @@ function parseSlowly(text: string, path: string): unknown {
 
 /** Reads an object from JSON as people save it: with comments, trailing commas, or nothing at all. */
 export function parseJsonObject(text: string, path: string): JsonObject {
-  let data: unknown;
-  try {
-    data = JSON.parse(text);
-  } catch {
-    data = parseSlowly(text, path);
-  }
+  const data = parseStrictObject(text) ?? parseSlowly(text, path);
   if (!isObject(data)) throw new Problem(`${path} must hold one JSON object, in braces`);
   return data;
 }

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { writeAtomic } from "../state/atomic-write.ts";
 import { readText } from "../state/read-text.ts";
 import { messageOf, Problem } from "../text/problem.ts";
-import { isObject, type JsonObject } from "./json-file.ts";
+import { isObject, type JsonObject } from "./json.ts";
 import { requireUserRoot, type Settings } from "./settings.ts";
 
 const TRUST_VERSION = 1;

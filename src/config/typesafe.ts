@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { type Block, readBlock } from "./block.ts";
 import { HOOK_BUS_LOCK_RETRIES_MAX, HOOK_TIMEOUT_CAP_MS } from "./hook-budget.ts";
-import { isObject } from "./json-file.ts";
+import { isObject } from "./json.ts";
 import type { Settings, SettingsFile } from "./settings.ts";
 
 export const CALL_SITES = ["reviewer", "risk", "goalCoverage", "planner"] as const;

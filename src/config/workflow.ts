@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { type Block, readBlock } from "./block.ts";
-import { isObject } from "./json-file.ts";
+import { isObject } from "./json.ts";
 import type { Settings } from "./settings.ts";
 
 /** The coding clients, in the order in which one is picked when none is named. */

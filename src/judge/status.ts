@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { isObject } from "../config/json-file.ts";
+import { isObject } from "../config/json.ts";
 import { strayKeys, unreadableFiles } from "../config/layout.ts";
 import type { Settings, SettingsFile } from "../config/settings.ts";
 import { readTypesafe, type Typesafe } from "../config/typesafe.ts";
