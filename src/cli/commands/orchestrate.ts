@@ -2,11 +2,12 @@ import type { Settings } from "../../config/settings.ts";
 import { count } from "../../text/phrases.ts";
 import { oneLine } from "../../text/printable.ts";
 import { Problem } from "../../text/problem.ts";
+import { headline } from "../../workflow/run/narrate.ts";
 import { type RunResult, orchestrate as runUnits } from "../../workflow/run/orchestrate.ts";
 import { type PlanOptions, type Preview, previewRun } from "../../workflow/run/plan.ts";
 import { command, currentSettings, JSON_FLAG } from "../command.ts";
 import { print, printJson, printTable, warn } from "../output.ts";
-import { headline, showProgress } from "../run-progress.ts";
+import { showProgress } from "../run-progress.ts";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
