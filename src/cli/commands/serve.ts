@@ -1,3 +1,52 @@
-import { command } from "../command.ts";
+import { openBrowser } from "../../serve/open-browser.ts";
+import { DEFAULT_PORT, startServer } from "../../serve/server.ts";
+import { Problem } from "../../text/problem.ts";
+import { command, currentSettings, type ExitCode } from "../command.ts";
+import { inform, print, warn } from "../output.ts";
 
-export const serve = command({ description: "Not built yet" });
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+function parsePort(typed: string): number {
+  if (/^\d+$/.test(typed) && Number(typed) <= 65_535) return Number(typed);
+  throw new Problem(`--port takes a whole number from 0 to 65535, not "${typed}"`);
+}
+
+/** Resolves at the first signal. A second ends vf at once. */
+function stopRequested(): Promise<void> {
+  return new Promise((resolve) => {
+    const onSignal = () => {
+      for (const name of STOP_SIGNALS) process.off(name, onSignal);
+      resolve();
+    };
+    for (const name of STOP_SIGNALS) process.on(name, onSignal);
+  });
+}
+
+export const serve = command({
+  description: "Open the Control Center: decisions, the judge, the brain, the run and undo copies",
+  args: {
+    port: {
+      type: "string",
+      valueHint: "n",
+      default: `${DEFAULT_PORT}`,
+      description: "On 127.0.0.1; 0 takes a free one",
+    },
+    open: {
+      type: "boolean",
+      default: true,
+      description: "Open the page in a browser",
+      negativeDescription: "Only print the link",
+    },
+  },
+  async run({ port, open }): Promise<ExitCode> {
+    const { projectRoot } = await currentSettings();
+    const { link, stop } = await startServer(projectRoot, process.env, parsePort(port));
+    const stopped = stopRequested();
+    inform(`The Control Center for ${projectRoot} is at this link. Keep it from your agents; Ctrl-C ends it.`);
+    print(link);
+    if (open) openBrowser(link, () => warn("no browser could be opened; paste the link into one"));
+    await stopped;
+    await stop();
+    return 0;
+  },
+});

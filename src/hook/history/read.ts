@@ -2,6 +2,7 @@ import * as v from "valibot";
 import type { Settings } from "../../config/settings.ts";
 import { endOf, type Position, readBackward, readForward } from "../../state/line-log.ts";
 import { Problem } from "../../text/problem.ts";
+import { isWithin } from "../shell/paths.ts";
 import { DECISIONS, type Decision } from "../verdict.ts";
 import { type HistoryRecord, HistoryRecordSchema } from "./record.ts";
 import { historyLog } from "./store.ts";
@@ -15,6 +16,8 @@ export interface HistoryFilter {
   host?: string;
   /** A substring, in any case, of the command, the folder, a rule's id or a reason. */
   text?: string;
+  /** Only calls made in this folder or under it. */
+  folder?: string;
   approvalCode?: string;
 }
 
@@ -59,10 +62,12 @@ export function parseDecisions(typed: string): Decision[] {
   });
 }
 
-function passes(record: HistoryRecord, { since, decisions, host, text, approvalCode }: HistoryFilter): boolean {
+function passes(record: HistoryRecord, filter: HistoryFilter): boolean {
+  const { since, decisions, host, text, folder, approvalCode } = filter;
   if (since !== undefined && Date.parse(record.time) < since) return false;
   if (decisions && !decisions.includes(record.decision)) return false;
   if (host && host !== record.host) return false;
+  if (folder && !isWithin(record.cwd, folder)) return false;
   if (approvalCode && approvalCode !== record.approval?.code) return false;
   if (!text) return true;
   const searched = [record.command, record.cwd, ...record.findings.flatMap(({ rule, reason }) => [rule, reason])];

@@ -1,0 +1,88 @@
+import { type Buckets, createBuckets } from "../judge/lanes.ts";
+import { messageOf } from "../text/problem.ts";
+import { lineFor } from "../workflow/run/narrate.ts";
+import type { RunResult } from "../workflow/run/orchestrate.ts";
+import type { RunEvent } from "../workflow/run/run.ts";
+import type { Verification } from "../workflow/verify.ts";
+import { Refusal } from "./route.ts";
+
+const EVENTS_KEPT = 200;
+
+export interface JobEvent {
+  at: number;
+  text: string;
+  warning?: boolean;
+}
+
+/** The job that is going, or else the last one. A page that is opened meanwhile picks it up from here. */
+export interface JobReport<Result> {
+  going: boolean;
+  stopping: boolean;
+  /** Epoch milliseconds. */
+  startedAt: number;
+  /** The latest ones, oldest first. */
+  events: JobEvent[];
+  result?: Result;
+  error?: string;
+}
+
+export interface JobTools {
+  signal: AbortSignal;
+  onEvent(event: RunEvent): void;
+  onWarning(text: string): void;
+}
+
+/** Long work of which there is one at a time. It outlives its request, so closing a tab does not end it. */
+export interface Job<Result> {
+  report(): JobReport<Result> | undefined;
+  /** Refuses with 409 while the last one is still going. */
+  start(work: (tools: JobTools) => Promise<Result>): Promise<Result>;
+  /** Resolves once the work has wound down, with whether there was any. */
+  stop(): Promise<boolean>;
+}
+
+function createJob<Result>(name: string): Job<Result> {
+  let last: { report: JobReport<Result>; abort: AbortController; ended: Promise<unknown> } | undefined;
+  return {
+    report: () => last?.report,
+    start(work) {
+      if (last?.report.going) throw new Refusal(409, `a ${name} is already going; wait for it to end, or stop it`);
+      const report: JobReport<Result> = { going: true, stopping: false, startedAt: Date.now(), events: [] };
+      const abort = new AbortController();
+      const note = (event: JobEvent) => {
+        if (report.events.push(event) > EVENTS_KEPT) report.events.shift();
+      };
+      const done = work({
+        signal: abort.signal,
+        onEvent: (event) => note({ at: Date.now(), text: lineFor(event) }),
+        onWarning: (text) => note({ at: Date.now(), text, warning: true }),
+      });
+      const ended = done
+        .then(
+          (result) => ({ result }),
+          (error) => ({ error: messageOf(error) }),
+        )
+        .then((ending) => Object.assign(report, ending, { going: false, stopping: false }));
+      last = { report, abort, ended };
+      return ended.then(() => done);
+    },
+    async stop() {
+      if (!last?.report.going) return false;
+      last.report.stopping = true;
+      last.abort.abort(new Refusal(409, `the ${name} was stopped`));
+      await last.ended;
+      return true;
+    },
+  };
+}
+
+/** All that the server remembers from one request to the next. */
+export interface Activity {
+  buckets: Buckets;
+  run: Job<RunResult>;
+  verification: Job<Verification>;
+}
+
+export function createActivity(): Activity {
+  return { buckets: createBuckets(), run: createJob("run"), verification: createJob("verification") };
+}

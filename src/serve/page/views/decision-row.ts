@@ -1,0 +1,56 @@
+import type { HistoryRecord } from "../../../hook/history/record.ts";
+import { type Decision, rank, type Tier } from "../../../hook/verdict.ts";
+import { oneLine } from "../../../text/printable.ts";
+import { h } from "../dom.ts";
+import { amount, sentence, shortPath } from "../format.ts";
+import { badge, code, facts, muted, prose, row, type Tone, timeOf } from "../parts.ts";
+
+export const DECISION_LOOKS: Record<Decision, { word: string; tone: Tone }> = {
+  allow: { word: "allowed", tone: "quiet" },
+  warn: { word: "warned", tone: "warn" },
+  require_approval: { word: "asked", tone: "ask" },
+  block: { word: "blocked", tone: "bad" },
+};
+
+const SETTLERS = { approval: "Approved with vf allow", brain: "Settled by the brain" };
+
+function findingOf({ tier, reason, rule, instead }: HistoryRecord["findings"][number]): HTMLElement {
+  return h(
+    "p",
+    {},
+    sentence(reason),
+    " ",
+    muted(`${tier} · ${rule}`),
+    instead && [h("br"), muted("Safer: "), code(instead)],
+  );
+}
+
+function withoutFindings(tier: Tier): string {
+  return tier === "none" ? "It only reads." : "Nothing of value would be lost, as far as vf can see.";
+}
+
+export function decisionRow(record: HistoryRecord, home: string | undefined): HTMLDetailsElement {
+  const { time, decision, command, omitted, tier, findings, notes = [], settledBy, approval, copy } = record;
+  const { word, tone } = DECISION_LOOKS[decision];
+  const notable = findings.find((finding) => rank(finding.tier) >= rank("medium"));
+  const subtitle = [notable && sentence(notable.reason), settledBy && sentence(SETTLERS[settledBy])];
+  return row(
+    {
+      lead: timeOf(time),
+      status: badge(tone, word),
+      title: code(oneLine(command, 300)),
+      subtitle: subtitle.filter(Boolean).join(" "),
+      aside: record.host,
+    },
+    h("pre", { tabindex: 0 }, command),
+    omitted ? muted(`The history did not keep its last ${amount(omitted, "character")}.`) : undefined,
+    facts({
+      Why: findings.length > 0 ? findings.map(findingOf) : withoutFindings(tier),
+      Notes: notes.length > 0 && notes.map((note) => h("p", {}, prose(note))),
+      "To approve": approval && [code(`vf allow ${approval.code}`), " in your own terminal"],
+      "Undo copy": copy && h("a", { href: `#undo/${encodeURIComponent(copy)}` }, copy),
+      Tier: record.raisedByJudge ? `${tier}, raised by the judge` : tier,
+      Call: `${record.tool} in ${shortPath(record.cwd, home)}`,
+    }),
+  );
+}

@@ -1,0 +1,69 @@
+import * as v from "valibot";
+import type { Settings } from "../config/settings.ts";
+import { didYouMean } from "../text/nearest.ts";
+import { Problem } from "../text/problem.ts";
+import type { Activity } from "./activity.ts";
+
+/** A Problem with a status of its own. Any other Problem is a 400. */
+export class Refusal extends Problem {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface RouteContext {
+  /** Read afresh for each request, so that an edit or a `vf config` command needs no restart. */
+  settings: Settings;
+  activity: Activity;
+}
+
+/** `Input` is the query of a GET, or the body of a POST. The page takes its types from here. */
+export interface Route<Input = never, Output = unknown> {
+  input: v.GenericSchema<Input, unknown>;
+  run(context: RouteContext, input: unknown, query: URLSearchParams): Promise<Output>;
+}
+
+function complaintOf(issue: v.BaseIssue<unknown>, names: string[]): string {
+  const name = v.getDotPath(issue) ?? "";
+  if (issue.expected === "never") return `"${name}" is not a parameter of this route${didYouMean(name, names)}`;
+  if (issue.input === undefined) return `"${name}" is missing`;
+  return `"${name}" must be ${issue.kind === "schema" ? `of type ${issue.expected}` : issue.message}`;
+}
+
+/** A misspelt parameter is refused: passed over, it would look like a filter or an option that had no effect. */
+export function route<Entries extends v.ObjectEntries, Output>(
+  entries: Entries,
+  handle: (
+    context: RouteContext,
+    input: v.InferOutput<v.StrictObjectSchema<Entries, undefined>>,
+    query: URLSearchParams,
+  ) => Output | Promise<Output>,
+): Route<v.InferInput<v.StrictObjectSchema<Entries, undefined>>, Output> {
+  const schema = v.strictObject(entries);
+  return {
+    input: schema,
+    async run(context, input, query) {
+      const { success, output, issues } = v.safeParse(schema, input);
+      if (!success) throw new Problem(issues.map((issue) => complaintOf(issue, Object.keys(entries))).join("; "));
+      return handle(context, output, query);
+    },
+  };
+}
+
+export const optionalText = v.optional(v.string());
+
+/** A switch in a query: `?all`, `?all=1` or `?all=true`. */
+export function isOn(name: string, value: string | null | undefined): boolean {
+  if (value === null || value === undefined || value === "0" || value === "false") return false;
+  if (value === "" || value === "1" || value === "true") return true;
+  throw new Problem(`"${name}" must be 1 or 0`);
+}
+
+/** The number of records in one reply. */
+export const pageSize = v.optional(
+  v.pipe(v.string(), v.regex(/^(?:[1-9]\d{0,2}|1000)$/, "a whole number from 1 to 1000"), v.transform(Number)),
+  "50",
+);

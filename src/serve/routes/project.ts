@@ -1,0 +1,11 @@
+import { version } from "../../../package.json";
+import { readHooks } from "../../config/hooks.ts";
+import { homeFolder } from "../../config/paths.ts";
+import { settingsProblems } from "../../config/problems.ts";
+import { route } from "../route.ts";
+
+export const project = route({}, ({ settings }) => {
+  const { history, undo } = readHooks(settings).value;
+  const problems = settingsProblems(settings);
+  return { version, repo: settings.projectRoot, home: homeFolder(settings.env), history, undo, problems };
+});

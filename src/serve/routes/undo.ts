@@ -1,0 +1,20 @@
+import * as v from "valibot";
+import { isSecretFile } from "../../hook/secret-names.ts";
+import { listCopies } from "../../undo/copies.ts";
+import { restoreCopy } from "../../undo/restore.ts";
+import { showCopy } from "../../undo/show.ts";
+import { openStore } from "../../undo/store.ts";
+import { isOn, optionalText, route } from "../route.ts";
+
+export const copies = route({ all: optionalText }, ({ settings }, { all }) =>
+  listCopies(openStore(settings), isOn("all", all) ? undefined : settings.projectRoot),
+);
+
+export const copy = route({ id: v.string() }, ({ settings }, { id }) =>
+  showCopy(openStore(settings), id, { env: settings.env, isSecret: isSecretFile }),
+);
+
+export const restore = route({ id: v.string() }, ({ settings }, { id }) => {
+  const done = restoreCopy(openStore(settings), id, { env: settings.env });
+  return { ok: [...done.files, ...done.git].every(({ action }) => action !== "blocked"), ...done };
+});
