@@ -1,3 +1,5 @@
+import type { PlainEffect } from "./rules/effect.ts";
+import type { Rule } from "./rules/rule.ts";
 import type { Invocation } from "./shell/invocation.ts";
 
 export const TIERS = ["none", "low", "medium", "high", "critical"] as const;
@@ -18,6 +20,8 @@ const DECISION_AT: Record<Tier, Decision> = {
 export interface Loss {
   /** Absolute paths of files, symlinks and whole folders that git does not hold. No build output, no temp files. */
   paths: string[];
+  /** Folders that go whole, so that they and the empty folders in them can be made again. */
+  folders?: string[];
   /** True when `paths` is all that would be lost, so that a copy of them makes the loss good. */
   complete: boolean;
   /** Refs whose commits would be orphaned, as git names them before the command runs: `HEAD`, `stash@{0}`. */
@@ -35,6 +39,19 @@ export interface Finding {
   /** It would weaken vf itself: no approval code, and never a matter for the brain. */
   guardChange?: boolean;
   loss?: Loss;
+}
+
+/** A finding before it is put down to a rule. */
+export type Harm = Omit<Finding, "rule" | "instead">;
+
+export function harmOf({ kind, tier, reason }: PlainEffect): Harm {
+  return kind === "weaken-guard" ? { tier, reason, guardChange: true } : { tier, reason };
+}
+
+/** There is no safer way to do what must not be done at all. */
+export function findingOf({ id, instead }: Rule, harm: Harm): Finding {
+  const hasSaferWay = instead && !harm.guardChange && harm.tier !== "critical";
+  return { rule: id, ...harm, ...(hasSaferWay && { instead }) };
 }
 
 export interface Verdict {

@@ -8,14 +8,14 @@ import type { Finding } from "../verdict.ts";
 import { asClause, type Scoped, WHOSE } from "./own-rules.ts";
 import { type Anchors, createSearch, parsePathPattern, type Target } from "./path-pattern.ts";
 
-const VERBS = { delete: "deletes", overwrite: "writes to", modify: "changes" };
+const VERBS = { delete: "deletes", overwrite: "writes to", modify: "changes", move: "moves" };
 
 export const protectedPathId = (scope: Scope) => `${scope}.protected-path`;
 
 /** What the effects name, and what the findings say would be lost, which is all that is known of git's effects. */
 function targetsOf({ cwd }: Invocation, effects: readonly Effect[], findings: readonly Finding[]) {
   const named = effects.flatMap((effect) => {
-    if (!("targets" in effect)) return [];
+    if (!("targets" in effect) || effect.on) return [];
     const { kind, recursive, targets } = effect;
     return targets
       .filter(({ text }) => text !== "" && text[0] !== UNKNOWN && (text[0] === "/" || cwd[0] !== UNKNOWN))

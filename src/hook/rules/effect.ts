@@ -1,3 +1,4 @@
+import type { Remote } from "../shell/invocation.ts";
 import type { Word } from "../shell/word.ts";
 import type { Tier } from "../verdict.ts";
 
@@ -7,18 +8,76 @@ export interface PlainEffect {
   tier: Tier;
   /** A sentence without its subject or full stop: "deletes the bucket s3://media". */
   reason: string;
+  /** The one file that holds what is lost, such as an SQLite database. If it is worth nothing, nothing is lost. */
+  within?: Word;
 }
 
 /** An effect on paths, whose gravity depends on what is there. Paths are relative to the invocation's folder. */
 export interface FileEffect {
-  /** `modify` changes part of a file, or its mode or owner; the others lose its content. */
-  kind: "delete" | "overwrite" | "modify";
+  /** `modify` changes part of a file, or its mode or owner; `move` takes it elsewhere; the others lose its content. */
+  kind: "delete" | "overwrite" | "modify" | "move";
   targets: Word[];
   recursive?: boolean;
+  /** The targets were found by the program, not chosen one by one. */
+  sweeps?: boolean;
+  /** The machine that the paths are on, if it is not the one that the program runs on. */
+  on?: Remote;
 }
 
+/** A copy or a move. What it replaces depends on what is at both ends. A source `folder/.` is the folder's contents. */
+export interface TransferEffect {
+  kind: "transfer";
+  sources: Word[];
+  destination: Word;
+  moves?: boolean;
+  /** The destination is the new name even if a folder has it already. */
+  exact?: boolean;
+  /** A link that has the new name is itself replaced, not what it points at. */
+  replacesLink?: boolean;
+  /** What is in the way is skipped or backed up. */
+  keepsExisting?: boolean;
+  /** What the source lacks is deleted from the destination. */
+  mirrors?: boolean;
+  /** Name patterns that it leaves alone at both ends. */
+  excludes?: string[];
+}
+
+/** The kinds of uncommitted work. */
+export type Work = "edited" | "staged" | "untracked" | "ignored";
+
+/** What a git command does to the repository that holds `folder`. */
+export type GitEffect = { kind: "git"; folder: Word } & GitAction;
+
+export type GitAction =
+  | {
+      action: "discard";
+      work: Work[];
+      /** Pathspecs. Without them, the whole working tree. */
+      paths?: Word[];
+      /** Name patterns that it leaves alone. */
+      excludes?: string[];
+      /** Untracked folders are left alone. */
+      filesOnly?: boolean;
+      /** It goes into submodules too. */
+      submodules?: boolean;
+      /** A name that is no path on the disk is a branch to switch to. */
+      mayBeBranch?: boolean;
+    }
+  | { action: "move-branch"; ref: string }
+  | { action: "drop-stash"; entry: Word | "all" }
+  /** `prefix` says what kind of ref the names are: `refs/heads/`, `refs/tags/` or `refs/remotes/origin/`. */
+  | { action: "delete-refs"; prefix: string; names: Word[] }
+  | { action: "remove-worktree"; path: Word }
+  /** A forced push that first checks that nobody else has pushed. `HEAD` is the current branch. */
+  | { action: "lease"; branches: Word[] };
+
 /** What a rule says that a program does. */
-export type Effect = PlainEffect | FileEffect;
+export type Effect = PlainEffect | FileEffect | TransferEffect | GitEffect;
+
+/** Whether its gravity is known without a look at this machine. */
+export function isPlain(effect: Effect): effect is PlainEffect {
+  return "tier" in effect && !effect.within;
+}
 
 /** Notable, but small or recoverable: `notes("installs packages")`. */
 export const notes = (reason: string): PlainEffect => ({ kind: "note", tier: "medium", reason });

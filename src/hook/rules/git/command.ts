@@ -1,0 +1,63 @@
+// Git reads two sets of flags: its own before the verb, and the verb's after it. `-C` and `-c` are in both.
+import { type Arguments, parseArguments } from "../../shell/arguments.ts";
+import type { Invocation } from "../../shell/invocation.ts";
+import { joinWords, literal, UNKNOWN, type Word } from "../../shell/word.ts";
+import type { Effect, GitAction, GitEffect } from "../effect.ts";
+import type { Rule } from "../rule.ts";
+
+const OWN_FLAGS = { valueFlags: ["-C", "-c", "--git-dir", "--work-tree", "--namespace"], stopAtOperand: true };
+
+export interface GitCommand extends Arguments {
+  verb: string;
+  /** Where it runs, from the invocation's folder. */
+  folder: Word;
+  /** An action on the repository there. */
+  does(action: GitAction): GitEffect;
+}
+
+/** `word` as seen from `folder`. */
+export function inFolder(folder: Word, word: Word): Word {
+  const startsOver = folder.text === "." || word.text[0] === "/" || word.text[0] === UNKNOWN;
+  return startsOver ? word : joinWords([folder, word], "/");
+}
+
+export function parseGit({ args, env }: Invocation, valueFlags: readonly string[] = []): GitCommand {
+  const own = parseArguments(args, OWN_FLAGS);
+  const [verb, ...rest] = own.operands;
+  const gitDir = own.value("--git-dir") ?? env.GIT_DIR;
+  const tree = own.value("--work-tree") ?? env.GIT_WORK_TREE ?? (gitDir && joinWords([gitDir, literal("..")], "/"));
+  const folder = [...own.values("-C"), ...(tree ? [tree] : [])].reduce(inFolder, literal("."));
+  const parsed = parseArguments(rest, { valueFlags });
+  return {
+    ...parsed,
+    // Git takes any unambiguous start of a long flag.
+    has: (...flags) =>
+      parsed.has(...flags) ||
+      rest
+        .slice(0, parsed.beforeDashes === undefined ? undefined : rest.findIndex(({ text }) => text === "--"))
+        .some(
+          ({ text }) =>
+            /^--[a-z]{2,}$/.test(text) && flags.some((flag) => /^--[a-z]+$/.test(flag) && flag.startsWith(text)),
+        ),
+    verb: verb?.text ?? "",
+    folder,
+    does: (action) => ({ kind: "git", folder, ...action }),
+  };
+}
+
+interface GitRule extends Omit<Rule, "match" | "effect"> {
+  verb: string | readonly string[];
+  valueFlags?: readonly string[];
+  effect(git: GitCommand): Effect | Effect[] | undefined;
+}
+
+export function gitRule({ verb, valueFlags, effect, ...rest }: GitRule): Rule {
+  return {
+    ...rest,
+    match: { program: "git", subcommand: [verb], ...OWN_FLAGS },
+    effect(command) {
+      const git = parseGit(command, valueFlags);
+      return git.has("-h") || git.has("--help") || git.has("--dry-run") ? undefined : effect(git);
+    },
+  };
+}

@@ -1,0 +1,132 @@
+import { tail } from "../../shell/arguments.ts";
+import { TOOL } from "../../shell/invocation.ts";
+import type { Word } from "../../shell/word.ts";
+import { type Effect, modifies, overwrites } from "../effect.ts";
+import { ANY_PROGRAM, type Command, rule } from "../rule.ts";
+
+/** The common places to send what is not wanted. They are turned down here, so that the disk need not be looked at. */
+const NO_FILE = /^(?:-|\/dev\/(?:null|stdout|stderr|tty|fd\/\d+))$/;
+
+function written(targets: readonly Word[], appends = false): Effect[] {
+  const files = targets.filter(({ text }) => !NO_FILE.test(text));
+  return files.length === 0 ? [] : [appends ? modifies(files) : overwrites(files)];
+}
+
+function editedInPlace({ program, operands, args, has }: Command): Effect[] {
+  const inPlace = args.some(({ text }) => /^-[a-zA-Z0]*i|^--in-?place/.test(text) && !/^-[MI]/.test(text));
+  if (!inPlace) return [];
+  const scriptIsOperand = program !== "perl" && program !== "ruby" && !has("-e", "-f", "--expression", "--file");
+  // BSD sed takes the backup suffix as a word of its own, usually an empty one.
+  return written(operands.filter(({ text }) => text !== "").slice(scriptIsOperand ? 1 : 0), true);
+}
+
+const OUTPUT_FLAGS: Record<string, string[]> = {
+  curl: ["-o", "--output"],
+  wget: ["-O", "--output-document"],
+  sort: ["-o", "--output"],
+  "ssh-keygen": ["-f"],
+};
+
+export const WRITE_RULES = [
+  rule({
+    id: "redirect.overwrite",
+    summary: "A single > empties the file before the program has even started.",
+    match: { program: ANY_PROGRAM },
+    effect: ({ redirects }) =>
+      redirects.flatMap(({ mode, target }) => (mode === "read" ? [] : written([target], mode === "append"))),
+    instead: "echo text >> ~/.bashrc",
+    examples: {
+      match: ["echo 'alias l=ls' > ~/.bashrc", "echo A=2 > .env", "> notes/plan.md", "cat image > /dev/sda"],
+      pass: ["npm test > /tmp/test.out 2>&1", "echo text > new.md", "echo text >> README.md", "make > debug.log"],
+    },
+  }),
+  rule({
+    id: "files.tee",
+    summary: "Without -a, tee replaces the file.",
+    match: { program: ["tee", "sponge"] },
+    effect: ({ operands, has }) => written(operands, has("-a", "--append")),
+    instead: "tee -a ~/.bashrc",
+    examples: {
+      match: ["echo text | tee ~/.gitconfig"],
+      pass: ["make | tee debug.log", "echo text | tee -a README.md"],
+    },
+  }),
+  rule({
+    id: "files.truncate",
+    summary: "Truncating a file drops its content and leaves the name, so the loss is easily missed.",
+    match: { program: ["truncate", "gtruncate"], valueFlags: ["-s", "--size", "-r", "--reference"] },
+    effect: ({ operands, value }) => written(operands, /^[+>%]/.test(value("-s", "--size")?.text ?? "")),
+    instead: "cp data/dev.db /tmp/",
+    examples: { match: ["truncate -s 0 data/dev.db"], pass: ["truncate -s 0 debug.log", "truncate -s 1G new.img"] },
+  }),
+  rule({
+    id: "files.dd",
+    summary: "dd writes over whatever it is pointed at, a whole disk included.",
+    match: { program: ["dd", "gdd", "dcfldd"] },
+    effect: ({ args }) =>
+      written(
+        args.filter(({ text }) => text.startsWith("of=")).map((word) => tail(word, 3)),
+        args.some(({ text }) => /^oflag=.*append/.test(text)),
+      ),
+    instead: "dd if=/dev/zero of=/tmp/test.img bs=1M count=10",
+    examples: {
+      match: ["dd if=/dev/zero of=/dev/nvme0n1", "dd if=/dev/urandom of=data/dev.db count=1"],
+      pass: ["dd if=/dev/sda of=/dev/null count=1", "dd if=/dev/zero of=blank.img count=1"],
+    },
+  }),
+  rule({
+    id: "files.output-flag",
+    summary: "A program's output flag replaces a file as surely as a redirect does.",
+    match: { program: Object.keys(OUTPUT_FLAGS), valueFlags: Object.values(OUTPUT_FLAGS).flat().concat("-N", "-C") },
+    effect({ program, has, values }) {
+      if (program === "ssh-keygen" && (!has("-t", "-N") || has("-y", "-l", "-p", "-R", "-F"))) return [];
+      return written(values(...(OUTPUT_FLAGS[program] ?? [])), program === "sort");
+    },
+    instead: "curl -o /tmp/download https://example.com/bashrc",
+    examples: {
+      match: ["curl -sSo ~/.bashrc https://example.com/bashrc", "yes | ssh-keygen -t ed25519 -f ~/.ssh/id_ed25519"],
+      pass: ["curl -o page.html https://example.com", "ssh-keygen -lf ~/.ssh/id_ed25519.pub"],
+    },
+  }),
+  rule({
+    id: "files.edit-in-place",
+    summary: "An edit outside the project, or to the guard's settings, is not the agent's everyday work.",
+    match: { program: ["sed", "gsed", "perl", "ruby", "yq"], valueFlags: ["-e", "-f", "--expression", "--file"] },
+    effect: editedInPlace,
+    examples: {
+      match: ["sed -i '/vf hook/d' ~/.claude/settings.json", "perl -pi -e 's/a/b/' ~/.bashrc"],
+      pass: ["sed -i 's/a/b/' src/app.ts", "sed 's/a/b/' ~/.bashrc"],
+    },
+  }),
+  rule({
+    id: "files.permissions",
+    summary: "The old modes and owners of a whole tree cannot be worked out again.",
+    match: { program: ["chmod", "chown", "chgrp", "chattr", "setfacl"] },
+    effect({ args, operands, has }) {
+      // A mode such as -w looks like a flag, and so is not among the operands.
+      const isModeFlag = has("--reference") || args.some(({ text }) => /^-[rwxXi]+$/.test(text));
+      return { ...modifies(operands.slice(isModeFlag ? 0 : 1)), recursive: has("-R", "--recursive") };
+    },
+    instead: "chmod -R u+w src",
+    examples: {
+      match: ["chmod -R 777 /", "sudo chown -R me /usr", "chmod -R 000 ~", "chmod 666 /etc/passwd"],
+      pass: ["chmod +x run.sh", "chmod -R u+w dist"],
+    },
+  }),
+  rule({
+    id: "files.write-tool",
+    summary: "A host's own tool, or a script, can replace a file as well as the shell can.",
+    match: { program: [TOOL.write, TOOL.edit] },
+    effect: ({ program, args }) => written(args, program === TOOL.edit),
+    examples: {
+      match: [
+        { kind: "write", path: "~/.bashrc" },
+        { kind: "edit", path: ".claude/settings.json" },
+      ],
+      pass: [
+        { kind: "write", path: "src/new.ts" },
+        { kind: "edit", path: "src/app.ts" },
+      ],
+    },
+  }),
+];
