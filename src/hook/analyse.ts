@@ -1,7 +1,16 @@
 import type { Env } from "../config/paths.ts";
+import type { Step } from "./loss/index.ts";
+import { thisMachine } from "./machine.ts";
 import type { Policy } from "./policy/policy.ts";
+import { type Effect, isPlain } from "./rules/effect.ts";
+import { BUILT_IN_RULES, rulesFor } from "./rules/index.ts";
+import { onlyReads } from "./rules/read-only.ts";
+import { effectsOf, type Rule } from "./rules/rule.ts";
+import { programsOf } from "./shell/index.ts";
+import type { Invocation } from "./shell/invocation.ts";
+import { LimitReached } from "./shell/limits.ts";
 import type { ToolCall } from "./tool-call.ts";
-import { type Verdict, verdictOf } from "./verdict.ts";
+import { type Finding, findingOf, harmOf, type Verdict, verdictOf } from "./verdict.ts";
 
 export interface AnalysisOptions {
   env: Env;
@@ -10,7 +19,52 @@ export interface AnalysisOptions {
   deadline: number;
 }
 
+/** One invocation, weighed. */
+export interface Outcome {
+  invocation: Invocation;
+  effects: Effect[];
+  findings: Finding[];
+}
+
+/** What the rules make of each invocation. The list is cut short at the deadline. */
+function stepsOf(invocations: readonly Invocation[], { policy, deadline }: AnalysisOptions): Step[] {
+  const all = [...BUILT_IN_RULES, ...policy.rules];
+  const byProgram = new Map<string, Rule[]>();
+  const steps: Step[] = [];
+  for (const invocation of invocations) {
+    if (performance.now() > deadline) break;
+    const rules = byProgram.get(invocation.program) ?? rulesFor(invocation.program, all);
+    byProgram.set(invocation.program, rules);
+    const matches = rules.flatMap((rule) => effectsOf(rule, invocation).map((effect) => ({ rule, effect })));
+    steps.push({ invocation, matches });
+  }
+  return steps;
+}
+
+function plainOutcome({ invocation, matches }: Step): Outcome {
+  const findings = matches.flatMap(({ rule, effect }) => (isPlain(effect) ? findingOf(rule, harmOf(effect)) : []));
+  return { invocation, effects: matches.map(({ effect }) => effect), findings };
+}
+
+function limitFinding({ limit, message }: LimitReached): Finding {
+  return limit === "time"
+    ? { rule: "hook.deadline", tier: "high", reason: `${message}, so it assumes a loss` }
+    : { rule: "hook.limit", tier: "critical", reason: `${message}, so it cannot be checked; split it up` };
+}
+
 /** The guard's own verdict on a call. It reads the disk and asks git, and changes nothing. */
-export async function analyse(_call: ToolCall, _options: AnalysisOptions): Promise<Verdict> {
-  return verdictOf([], [], "low");
+export async function analyse(call: ToolCall, options: AnalysisOptions): Promise<Verdict> {
+  const { env, policy, deadline } = options;
+  const { invocations, stoppedBy } = programsOf(call, thisMachine(env), deadline);
+  const steps = stepsOf(invocations, options);
+  const outcomes = steps.every(({ matches }) => matches.every(({ effect }) => isPlain(effect)))
+    ? steps.map(plainOutcome)
+    : await (await import("./loss/index.ts")).weigh(steps, { cwd: call.cwd, env, deadline, listsAll: policy.undo });
+
+  const findings = outcomes.flatMap(({ invocation, effects, findings }) =>
+    effects.length > 0 ? policy.review(invocation, effects, findings) : [],
+  );
+  const limit = stoppedBy ?? (outcomes.length < invocations.length ? new LimitReached("time") : undefined);
+  if (limit) findings.push(limitFinding(limit));
+  return verdictOf(findings, invocations, invocations.every(onlyReads) ? "none" : "low");
 }

@@ -26,16 +26,14 @@ test.each(
   expect(secretKindOf(path)).toBeUndefined();
 });
 
-test.each(words("API_KEY GH_TOKEN PGPASSWORD DB_PASS AWS_SECRET_ACCESS_KEY DATABASE_URL client_secret SECRET_KEY_BASE"))(
-  "$%s is a secret",
-  (name) => {
-    expect(isSecretVariable(name)).toBe(true);
-  },
-);
+test.each(
+  words("API_KEY GH_TOKEN PGPASSWORD DB_PASS AWS_SECRET_ACCESS_KEY DATABASE_URL client_secret SECRET_KEY_BASE"),
+)("$%s is a secret", (name) => {
+  expect(isSecretVariable(name)).toBe(true);
+});
 
-test.each(words("PATH PWD OLDPWD KEY MAX_TOKENS TOKEN_FILE CACHE_KEY SSH_AUTH_SOCK NEXT_PUBLIC_API_KEY SECRET_NAME PASS"))(
-  "$%s is no secret",
-  (name) => {
-    expect(isSecretVariable(name)).toBe(false);
-  },
-);
+test.each(
+  words("PATH PWD OLDPWD KEY MAX_TOKENS TOKEN_FILE CACHE_KEY SSH_AUTH_SOCK NEXT_PUBLIC_API_KEY SECRET_NAME PASS"),
+)("$%s is no secret", (name) => {
+  expect(isSecretVariable(name)).toBe(false);
+});

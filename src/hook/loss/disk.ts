@@ -1,0 +1,89 @@
+import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
+import { codeOf } from "../../text/problem.ts";
+import { fromNative, nameOf, parentOf } from "../shell/paths.ts";
+
+/** `special` is a device, a pipe or a socket. */
+export type Kind = "file" | "folder" | "link" | "special";
+
+export interface Entry {
+  path: string;
+  kind: Kind;
+}
+
+/** All that is asked of the disk. Paths are absolute. */
+export interface Disk {
+  /** Does not follow a final link. What cannot be looked at is taken for a file with something in it. */
+  stat(path: string): { kind: Kind; size: number } | undefined;
+  /** Undefined if it cannot be read, or too much has been listed already. */
+  list(folder: string): Entry[] | undefined;
+  /** The path with its links followed, as far as it exists. */
+  real(path: string): string;
+  /** The bytes of a small regular file. */
+  read(path: string): Buffer | undefined;
+}
+
+const MAX_LISTED = 200_000;
+const MAX_READ_BYTES = 1024 * 1024;
+
+function kindOf(entry: Stats | Dirent): Kind {
+  if (entry.isSymbolicLink()) return "link";
+  if (entry.isDirectory()) return "folder";
+  return entry.isFile() ? "file" : "special";
+}
+
+function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+export function childOf(folder: string, name: string): string {
+  return folder.endsWith("/") ? folder + name : `${folder}/${name}`;
+}
+
+/** `path`, then each folder above it. */
+export function lineage(path: string): string[] {
+  const paths = [path];
+  for (let end = path.lastIndexOf("/"); end > 0; end = path.lastIndexOf("/", end - 1)) paths.push(path.slice(0, end));
+  return path === "/" ? paths : [...paths, "/"];
+}
+
+export function openDisk(deadline: number): Disk {
+  let listed = 0;
+  const reals = new Map<string, string>();
+  const disk: Disk = {
+    stat(path) {
+      try {
+        const stats = lstatSync(path, { throwIfNoEntry: false });
+        return stats && { kind: kindOf(stats), size: stats.size };
+      } catch (error) {
+        return codeOf(error) === "EACCES" || codeOf(error) === "EPERM" ? { kind: "file", size: 1 } : undefined;
+      }
+    },
+    list(folder) {
+      if (listed > MAX_LISTED || performance.now() > deadline) return undefined;
+      const entries = attempt(() => readdirSync(folder, { withFileTypes: true }));
+      listed += entries?.length ?? 0;
+      return entries?.map((entry) => ({ path: childOf(folder, entry.name), kind: kindOf(entry) }));
+    },
+    real(path) {
+      // Without /proc, realpath fails even on what exists; the path as written is then the best there is.
+      const existing = lineage(path).find((each) => reals.has(each) || disk.stat(each)) ?? path;
+      const real = reals.get(existing) ?? fromNative(attempt(() => realpathSync(existing)) ?? existing);
+      reals.set(existing, real);
+      return existing === path ? real : childOf(real, path.slice(existing.length).replace(/^\//, ""));
+    },
+    read(path) {
+      const stats = disk.stat(path);
+      return stats?.kind === "file" && stats.size <= MAX_READ_BYTES ? attempt(() => readFileSync(path)) : undefined;
+    },
+  };
+  return disk;
+}
+
+/** The path with the links above it followed. It may itself be a link. */
+export function located(path: string, disk: Disk): string {
+  return path === parentOf(path) ? path : childOf(disk.real(parentOf(path)), nameOf(path));
+}

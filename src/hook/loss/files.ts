@@ -1,0 +1,124 @@
+// Effects on this machine's files: from the words to what they hit, sorted by where it lies.
+import type { FileEffect } from "../rules/effect.ts";
+import { isKnown, UNKNOWN, type Word } from "../shell/word.ts";
+import type { Harm } from "../verdict.ts";
+import { weighContent } from "./content.ts";
+import type { Entry } from "./disk.ts";
+import { isGenerated, looksLikeOutput } from "./disposable.ts";
+import { hasMovedAway, movedInto } from "./earlier.ts";
+import { isTempRoot } from "./places.ts";
+import { type Reach, reachOf } from "./reach.ts";
+import type { Scene } from "./scene.ts";
+import { takesOnlyGenerated, VERBS, weighUnknown } from "./unseen.ts";
+
+/** A slip in one of these locks everybody out, or lets anybody in. */
+const ESSENTIAL = /^(?:\/private)?\/etc\/(?:passwd|g?shadow|group|sudoers|fstab)$|^\/proc\/sysrq-trigger$/;
+
+export function guardChange(verb: string, path: string, { places }: Scene): Harm {
+  return { tier: "high", reason: `${verb} ${places.show(path)}, on which the guard depends`, guardChange: true };
+}
+
+function touchedGuardFile({ kind, recursive }: FileEffect, paths: readonly string[], scene: Scene) {
+  const { guardFiles, disk } = scene;
+  const takesFolders = kind === "move" || (kind === "delete" && recursive);
+  for (const path of paths) {
+    const found = guardFiles.includes(path) ? path : takesFolders && guardFiles.foundIn(path);
+    if (found && (kind !== "delete" || !isKnown({ text: found }) || disk.stat(found))) return found;
+  }
+  return undefined;
+}
+
+/** What needs no look at the disk: a drive, or all of the root, a home or a system folder. */
+function weighWholesale({ kind, recursive }: FileEffect, word: Word, reach: Reach, scene: Scene): Harm | undefined {
+  const { places } = scene;
+  const what = places.show(reach.base);
+  if (kind === "overwrite" && [reach.path, reach.base].some((path) => places.of(path) === "disk")) {
+    return { tier: "critical", reason: `overwrites the disk ${places.show(reach.path)}` };
+  }
+  if (!reach.whole) return undefined;
+  if (kind === "delete" && recursive && !reach.sweeps && isTempRoot(reach.base) && places.of(reach.base) !== "vital") {
+    return { tier: "high", reason: `deletes ${what} itself, which every program needs` };
+  }
+  if (places.of(reach.base) !== "vital") return undefined;
+  const isDeep = recursive || word.search !== undefined;
+  if (kind === "move") return { tier: "high", reason: `moves ${reach.sweeps ? "everything in " : ""}${what} away` };
+  if (kind !== "modify") return isDeep ? { tier: "critical", reason: `${VERBS[kind]} all of ${what}` } : undefined;
+  if (!isDeep) return undefined;
+  return { tier: reach.base === "/" ? "critical" : "high", reason: `changes every file under ${what}` };
+}
+
+/** The agent's shell may see another disk than the hook does, so outside the project absence proves little. */
+function weighAbsent({ kind, recursive }: FileEffect, reach: Reach, scene: Scene): Harm[] {
+  const { places } = scene;
+  if (kind !== "delete" || !(recursive || reach.sweeps) || scene.makes(reach.base)) return [];
+  if (!["vital", "system", "personal"].includes(places.of(reach.base)) || isTempRoot(reach.base)) return [];
+  const below = places.below(reach.path);
+  if (isGenerated(below) || looksLikeOutput(below) || hasMovedAway(scene.earlier, reach.base)) return [];
+  const shown = places.show(reach.path.replace(/\/\0$/, ""));
+  return [{ tier: "high", reason: `deletes whatever it finds at ${shown}, outside the project` }];
+}
+
+/** For the effects that keep the content. */
+function weighChange({ kind }: FileEffect, paths: readonly string[], { places }: Scene): Harm[] {
+  const essential = paths.find((path) => ESSENTIAL.test(path));
+  const path = essential ?? paths.find((each) => ["vital", "system", "personal"].includes(places.of(each)));
+  if (!path) return [];
+  return [{ tier: essential ? "high" : "medium", reason: `${VERBS[kind]} ${places.show(path)}, outside the project` }];
+}
+
+/** What is there by the time the effect happens: without what was moved away, and with what was moved in. */
+function afterMoves(effect: FileEffect, reach: Reach, found: readonly Entry[], { earlier, disk }: Scene): Entry[] {
+  if (earlier.moves.length === 0) return [...found];
+  const arrived = effect.kind === "delete" && reach.whole ? movedInto(earlier, reach.base) : [];
+  return [
+    ...found.filter(({ path }) => !hasMovedAway(earlier, path)),
+    ...arrived.flatMap((path) => {
+      const kind = disk.stat(path)?.kind;
+      return kind ? { path, kind } : [];
+    }),
+  ];
+}
+
+interface Hits {
+  harms: Harm[];
+  named: Entry[];
+  swept: Entry[];
+}
+
+function collect(effect: FileEffect, word: Word, reach: Reach, scene: Scene, hits: Hits): void {
+  const { kind, recursive } = effect;
+  const { places } = scene;
+  const losesContent = kind === "delete" || kind === "overwrite";
+  const wholesale = weighWholesale(effect, word, reach, scene);
+  if (wholesale) return void hits.harms.push(wholesale);
+
+  const isOneUnknownName = !reach.sweeps && reach.path.includes(UNKNOWN) && !(kind === "delete" && recursive);
+  const cannotLook = reach.base === UNKNOWN || isOneUnknownName;
+  const isScratch = places.of(reach.base) === "scratch";
+  const needsNoLook = cannotLook || isScratch || (reach.sweeps && takesOnlyGenerated(reach));
+  const listed = needsNoLook || (word.search && !losesContent && !word.search.names) ? [] : reach.entries();
+  const found = afterMoves(effect, reach, listed ?? [{ path: reach.base, kind: "folder" }], scene);
+
+  const written = reach.path.includes(UNKNOWN) || reach.sweeps ? [reach.path] : [reach.path, reach.base];
+  const paths = [...written, ...found.map(({ path }) => path)];
+  const guarded = touchedGuardFile(effect, paths, scene);
+  if (guarded) hits.harms.push(guardChange(VERBS[kind], guarded, scene));
+
+  if (cannotLook && !isScratch) hits.harms.push(...weighUnknown(effect, word, reach));
+  else if (!losesContent) hits.harms.push(...weighChange(effect, isScratch ? [] : paths, scene));
+  else if (kind === "overwrite" && ESSENTIAL.test(reach.base)) hits.harms.push(...weighChange(effect, paths, scene));
+  else if (found.length === 0 && !needsNoLook) hits.harms.push(...weighAbsent(effect, reach, scene));
+  if (!losesContent) return;
+
+  const bucket = effect.sweeps || reach.sweeps || reach.path.includes(UNKNOWN) ? hits.swept : hits.named;
+  for (const entry of found) if (entry.kind !== "folder" || recursive || !listed) bucket.push(entry);
+}
+
+export async function weighFiles(effect: FileEffect, scene: Scene): Promise<Harm[]> {
+  const hits: Hits = { harms: [], named: [], swept: [] };
+  const follows = effect.kind === "overwrite" || effect.kind === "modify";
+  for (const word of effect.targets) {
+    for (const reach of reachOf(word, scene.cwd, scene.disk, follows)) collect(effect, word, reach, scene, hits);
+  }
+  return [...hits.harms, ...(await weighContent(VERBS[effect.kind], hits, scene))];
+}

@@ -1,0 +1,122 @@
+// Git commands that throw away uncommitted work.
+import type { GitAction, Work } from "../rules/effect.ts";
+import { isWithin, nameOf, resolvePath } from "../shell/paths.ts";
+import { WILDCARD, wildcardTest } from "../shell/wildcard.ts";
+import { isKnown, show, UNKNOWN, type Word } from "../shell/word.ts";
+import type { Harm } from "../verdict.ts";
+import { childOf, type Entry, located } from "./disk.ts";
+import { guardChange } from "./files.ts";
+import type { Change } from "./git.ts";
+import { FEW_FILES, type Scene } from "./scene.ts";
+import {
+  ALL_WORK,
+  changesIn,
+  describeUnsaved,
+  stillUnsaved,
+  submodulesIn,
+  type Unsaved,
+  unsavedOf,
+} from "./unsaved.ts";
+
+export type Discard = Extract<GitAction, { action: "discard" }>;
+
+interface Pathspec {
+  entry: Entry;
+  /** For a pattern: which of the paths below `entry` it takes. */
+  fits?(path: string): boolean;
+}
+
+function pathspecOf(word: Word, folder: string, top: string, { disk }: Scene): Pathspec[] {
+  // Leaving out an exclusion can only add to what is at risk.
+  if (/^:(?:[!^]|\([^)]*exclude)/.test(word.text)) return [{ entry: { path: folder, kind: "folder" } }];
+  const fromTop = /^:(?:\/|\([^)]*top)/.test(word.text) || word.text.startsWith(UNKNOWN);
+  const text = word.text.replace(/^:(?:\/|\([^)]*\))?/, "").replaceAll(UNKNOWN, "*");
+  const path = resolvePath(fromTop ? top : folder, text);
+  const exact = located(path, disk);
+  const kind = disk.stat(exact)?.kind;
+  if (kind) return isWithin(exact, top) ? [{ entry: { path: exact, kind } }] : [];
+  if (!WILDCARD.test(text)) return [];
+  const tests = [path, `${path}/*`].map((pattern) => wildcardTest(pattern));
+  const base = path.slice(0, path.lastIndexOf("/", path.search(WILDCARD)));
+  const entry: Entry = { path: isWithin(base, top) ? base : top, kind: "folder" };
+  return [{ entry, fits: (each) => tests.some((test) => test(each)) }];
+}
+
+function changesAt(changes: readonly Change[], specs: readonly Pathspec[], effect: Discard, scene: Scene): Change[] {
+  const exact = specs.filter(({ fits }) => !fits).map(({ entry }) => entry);
+  const matched = specs.flatMap(({ entry, fits }) =>
+    fits ? changesIn(changes, [entry], scene).filter(({ path }) => fits(path)) : [],
+  );
+  const spared = (effect.excludes ?? []).map((pattern) => wildcardTest(pattern.replace(/^\/|\/$/g, "")));
+  const all = [...changesIn(changes, exact, scene), ...matched];
+  return [...new Map(all.map((change) => [change.path, change])).values()].filter(
+    ({ path, isFolder }) => !(isFolder && effect.filesOnly) && !spared.some((fits) => fits(nameOf(path))),
+  );
+}
+
+function harmsOf(verb: string, unsaved: Unsaved[], isChosen: boolean, scene: Scene): Harm[] {
+  if (unsaved.length === 0) return [];
+  const paths = unsaved.map(({ path }) => path);
+  const guarded = paths.map((path) => scene.guardFiles.foundIn(path)).find(Boolean);
+  const reason = `${verb} ${describeUnsaved(unsaved, scene)}`;
+  const harm: Harm = { tier: isChosen ? "medium" : "high", reason, loss: { paths, complete: true } };
+  return guarded ? [guardChange(verb, guarded, scene), harm] : [harm];
+}
+
+function assumedHarm(effect: Discard, isChosen: boolean, why: string): Harm {
+  const where = effect.paths ? ` in ${effect.paths.slice(0, 3).map(show).join(", ")}` : "";
+  const what = effect.work.includes("edited") ? "uncommitted changes" : "untracked files";
+  return { tier: isChosen ? "medium" : "high", reason: `discards any ${what}${where}; ${why}` };
+}
+
+const looksLikeFile = (word: Word) => isKnown(word) && !WILDCARD.test(word.text) && /[^./]\.\w+$/.test(word.text);
+
+/** Where there is nothing to look at, a name with an extension is taken for a file. */
+export function weighDiscardUnseen(effect: Discard, why: string): Harm[] {
+  const { paths, mayBeBranch } = effect;
+  if (mayBeBranch && !paths?.some(({ text }) => /^\.(?:\/|$)|\*/.test(text))) return [];
+  return [assumedHarm(effect, paths !== undefined && paths.length <= FEW_FILES && paths.every(looksLikeFile), why)];
+}
+
+export async function weighDiscard(effect: Discard, folder: string, repository: string, scene: Scene): Promise<Harm[]> {
+  const words = effect.paths?.filter((word) => !effect.mayBeBranch || isKnown(word) || word.search);
+  const specs = words?.flatMap((word) => pathspecOf(word, folder, repository, scene)) ?? [
+    { entry: { path: repository, kind: "folder" } },
+  ];
+  const kinds = stillUnsaved(effect.work, repository, scene);
+  if (specs.length === 0 || kinds.length === 0) return [];
+  const isChosen = specs.length <= FEW_FILES && specs.every(({ entry }) => entry.kind !== "folder");
+  const changes = await scene.git.status(
+    repository,
+    specs.map(({ entry }) => entry.path),
+  );
+  if (!changes) return [assumedHarm(effect, isChosen, "git could not say which there are")];
+  const unsaved = unsavedOf(changesAt(changes, specs, effect, scene), kinds, scene);
+  const inner = effect.submodules ? submodulesIn(repository, [{ path: repository, kind: "folder" }], scene) : [];
+  return harmsOf("discards", [...unsaved, ...inner], isChosen, scene);
+}
+
+/** The work that the same command has just put in a stash entry, which is not there yet to be looked at. */
+export async function weighStashedWork(work: readonly Work[], repository: string, scene: Scene): Promise<Harm[]> {
+  const changes = await scene.git.status(repository, [repository]);
+  if (!changes) return [{ tier: "high", reason: "drops the changes that it has just stashed" }];
+  const all = changesIn(changes, [{ path: repository, kind: "folder" }], scene);
+  return harmsOf("drops the stash that it has just made of", unsavedOf(all, work, scene), false, scene);
+}
+
+export async function weighWorktree(word: Word, folder: string, scene: Scene): Promise<Harm[]> {
+  const { disk, places, git } = scene;
+  const unseen: Harm = { tier: "high", reason: `deletes the worktree ${show(word)} with any uncommitted work in it` };
+  const path = resolvePath(folder, word.text);
+  if (path.includes(UNKNOWN) || word.glob) return places.of(path) === "scratch" ? [] : [unseen];
+  const top = disk.real(path);
+  if (!disk.stat(childOf(top, ".git"))) {
+    // Git also finds a worktree by the end of its path.
+    return places.of(top) === "scratch" || scene.makes(top) ? [] : [unseen];
+  }
+  const changes = await git.status(top, [top]);
+  if (!changes) return [unseen];
+  const all: Entry[] = [{ path: top, kind: "folder" }];
+  const unsaved = unsavedOf(changesIn(changes, all, scene), stillUnsaved(ALL_WORK, top, scene), scene);
+  return harmsOf("deletes a worktree with", [...unsaved, ...submodulesIn(top, all, scene)], false, scene);
+}

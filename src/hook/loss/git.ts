@@ -1,0 +1,111 @@
+// Asking git without letting the repository run anything.
+import { delimiter, isAbsolute } from "node:path";
+import type { Env } from "../../config/paths.ts";
+import { childOf } from "./disk.ts";
+
+/** A line of `git status`. An untracked or ignored folder is one line. */
+export interface Change {
+  path: string;
+  /** The letters for the index and the working tree: ` M`, `A `, `??`, `!!`. */
+  code: string;
+  isFolder: boolean;
+}
+
+/** Each answer is undefined if git is missing, fails or takes too long. */
+export interface Git {
+  /** For plumbing that reads refs and objects, and never the working tree. */
+  read(repository: string, args: string[]): Buffer | undefined;
+  /** At least the changes at and below `paths`. Questions asked together cost one `git status`. */
+  status(repository: string, paths: readonly string[]): Promise<Change[] | undefined>;
+}
+
+const LONGEST_WAIT_MS = 4000;
+const MAX_PATHSPECS = 200;
+
+const RUN_NOTHING = ["core.fsmonitor=false", "core.hooksPath=/dev/null", "protocol.allow=never"];
+const STATUS = [
+  "status",
+  "--porcelain",
+  "-z",
+  "--untracked-files=normal",
+  "--ignored=matching",
+  // Finding renames makes a partial clone fetch, and a submodule has filters of its own.
+  "--no-renames",
+  "--ignore-submodules=dirty",
+];
+
+/** The paths, or if they are too many for a command line, the folders above them. */
+function pathspecsOf(repository: string, paths: readonly string[]): string[] {
+  let specs = [...new Set(paths.map((path) => path.slice(repository.length).replace(/^\//, "")))];
+  while (specs.length > MAX_PATHSPECS) specs = [...new Set(specs.map((spec) => spec.replace(/\/?[^/]*$/, "")))];
+  return specs.includes("") ? [] : specs;
+}
+
+function parseStatus(output: string, repository: string): Change[] {
+  return output
+    .split("\0")
+    .filter(Boolean)
+    .map((line) => ({
+      path: childOf(repository, line.slice(3).replace(/\/$/, "")),
+      code: line.slice(0, 2),
+      isFolder: line.endsWith("/"),
+    }));
+}
+
+export function openGit(callerEnv: Env, deadline: number): Git {
+  const kept = Object.entries(callerEnv).filter(([name]) => !/^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$)/.test(name));
+  const env = { ...Object.fromEntries(kept), GIT_NO_LAZY_FETCH: "1" };
+  // A relative entry would find a program called git in the guarded repository.
+  const PATH = (callerEnv.PATH ?? "").split(delimiter).filter(isAbsolute).join(delimiter);
+
+  function run(repository: string, args: string[], settings: string[] = []) {
+    const git = PATH && Bun.which("git", { PATH });
+    const timeout = Math.floor(Math.min(LONGEST_WAIT_MS, deadline - performance.now()));
+    if (!git || timeout <= 0) return undefined;
+    const options = [...RUN_NOTHING, ...settings].flatMap((setting) => ["-c", setting]);
+    const argv = [git, "-C", repository, "--no-optional-locks", "--literal-pathspecs", ...options, ...args];
+    try {
+      return Bun.spawnSync(argv, { env, timeout, killSignal: "SIGKILL", stdin: "ignore", stderr: "ignore" });
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Settings that empty every filter. Undefined if that cannot be done. */
+  function withoutFilters(repository: string): string[] | undefined {
+    const result = run(repository, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."]);
+    if (result?.exitCode !== 0 && result?.exitCode !== 1) return undefined;
+    const keys = result.stdout.toString();
+    // `-c` cannot spell a name that holds `=` or is not UTF-8.
+    if (/[=\ufffd]/.test(keys)) return undefined;
+    const filters = new Set(keys.split("\0").flatMap((key) => (key ? key.slice(0, key.lastIndexOf(".")) : [])));
+    return [...filters].flatMap((filter) => [`${filter}.clean=`, `${filter}.process=`, `${filter}.required=false`]);
+  }
+
+  function statusNow(repository: string, paths: readonly string[]): Change[] | undefined {
+    const settings = withoutFilters(repository);
+    const result = settings && run(repository, [...STATUS, "--", ...pathspecsOf(repository, paths)], settings);
+    return result?.success ? parseStatus(result.stdout.toString(), repository) : undefined;
+  }
+
+  const waiting = new Map<string, { asked: (readonly string[])[]; answer: Promise<Change[] | undefined> }>();
+  return {
+    read(repository, args) {
+      const result = run(repository, args);
+      return result?.success ? result.stdout : undefined;
+    },
+    status(repository, paths) {
+      const asked: (readonly string[])[] = [];
+      const batch = waiting.get(repository) ?? {
+        asked,
+        answer: Promise.resolve().then(() => {
+          waiting.delete(repository);
+          return statusNow(repository, asked.flat());
+        }),
+      };
+      waiting.set(repository, batch);
+      batch.asked.push(paths);
+      return batch.answer;
+    },
+  };
+}

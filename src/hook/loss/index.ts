@@ -1,0 +1,110 @@
+import type { Env } from "../../config/paths.ts";
+import type { Outcome } from "../analyse.ts";
+import type { Effect, FileEffect, PlainEffect, TransferEffect } from "../rules/effect.ts";
+import { type Preparation, preparationsOf } from "../rules/preparations.ts";
+import type { Rule } from "../rules/rule.ts";
+import type { Invocation } from "../shell/invocation.ts";
+import { resolvePath } from "../shell/paths.ts";
+import { UNKNOWN } from "../shell/word.ts";
+import { findingOf, type Harm, harmOf } from "../verdict.ts";
+import { type Disk, lineage, openDisk } from "./disk.ts";
+import { isGenerated, isPrecious } from "./disposable.ts";
+import { afterCopies, afterGit, afterMoves, type Earlier, NOTHING_YET } from "./earlier.ts";
+import { weighFiles } from "./files.ts";
+import { openGit } from "./git.ts";
+import { findGuardFiles } from "./guard-files.ts";
+import { findPlaces, usualPlaceOf } from "./places.ts";
+import { checkoutAt, weighGit } from "./repository.ts";
+import type { Scene } from "./scene.ts";
+import { spellOut } from "./transfer.ts";
+import { weighRemote } from "./unseen.ts";
+
+/** An invocation, and what the rules say that it does. */
+export interface Step {
+  invocation: Invocation;
+  matches: { rule: Rule; effect: Effect }[];
+}
+
+export interface WeighingOptions extends Pick<Scene, "cwd" | "listsAll"> {
+  env: Env;
+  deadline: number;
+}
+
+/** A loss inside one file, such as a table of an SQLite database, is no loss if the file is new or scratch. */
+function weighWithin(effect: PlainEffect, { remote }: Invocation, { cwd, disk, places }: Scene): Harm[] {
+  const harm = harmOf(effect);
+  if (!effect.within) return [harm];
+  const written = resolvePath(cwd, effect.within.text);
+  if (remote || written.includes(UNKNOWN)) return usualPlaceOf(written) === "scratch" ? [] : [harm];
+  const path = disk.real(written);
+  if (places.of(path) === "scratch" || isGenerated(places.below(path))) return [];
+  if (/\.\w+$/.test(path) && /test|te?mp|scratch/.test(places.below(path)) && !isPrecious(path)) return [];
+  return [disk.stat(path) ? { ...harm, loss: { paths: [path], complete: true } } : harm];
+}
+
+function weighEffect(effect: Exclude<Effect, TransferEffect>, invocation: Invocation, scene: Scene) {
+  if ("tier" in effect) return weighWithin(effect, invocation, scene);
+  if (effect.kind === "git") return weighGit(effect, invocation.remote, scene);
+  const remote = effect.on ?? invocation.remote;
+  return remote ? weighRemote(effect, scene.cwd, remote) : weighFiles(effect, scene);
+}
+
+/** With neither end to look at, the destination is taken as written. */
+function remoteTransfer({ destination, mirrors }: TransferEffect): FileEffect {
+  return { kind: mirrors ? "delete" : "modify", targets: [destination], recursive: mirrors };
+}
+
+function afterPreparation(earlier: Earlier, step: Preparation, scene: Scene): Earlier {
+  if (step.kind === "create") return earlier;
+  if (step.kind === "read") return afterCopies(earlier, [scene.disk.real(resolvePath(scene.cwd, step.path.text))]);
+  const { repository } = checkoutAt(step.folder, scene);
+  return repository ? afterGit(earlier, repository, step) : earlier;
+}
+
+function madeBy(steps: readonly Step[], disk: Disk): Scene["makes"] {
+  let made: Set<string> | undefined;
+  const list = () =>
+    steps.flatMap(({ invocation }) =>
+      preparationsOf(invocation)
+        .flatMap((step) =>
+          step.kind === "create" ? lineage(disk.real(resolvePath(invocation.cwd, step.path.text))) : [],
+        )
+        .filter((path) => !disk.stat(path)),
+    );
+  return (path) => {
+    made ??= new Set(list());
+    return lineage(path).some((each) => made?.has(each));
+  };
+}
+
+/**
+ * The findings of each step. All are begun before any waits for git, so that their questions go in one `git status`.
+ * The list is cut short at the deadline.
+ */
+export function weigh(steps: readonly Step[], { cwd, env, deadline, listsAll }: WeighingOptions): Promise<Outcome[]> {
+  const disk = openDisk(deadline);
+  const places = findPlaces(cwd, env, disk);
+  const guardFiles = findGuardFiles(env, places, disk);
+  const shared = { disk, places, guardFiles, git: openGit(env, deadline), makes: madeBy(steps, disk), listsAll };
+  const outcomes: Promise<Outcome>[] = [];
+  let earlier = NOTHING_YET;
+
+  for (const { invocation, matches } of steps) {
+    if (performance.now() > deadline) break;
+    const scene: Scene = { ...shared, cwd: invocation.cwd, earlier };
+    const spelt = matches.flatMap(({ rule, effect }) => {
+      if (effect.kind !== "transfer") return { rule, effect };
+      if (invocation.remote) return { rule, effect: remoteTransfer(effect) };
+      const { effects, moves, copies } = spellOut(effect, scene);
+      earlier = afterCopies(afterMoves(earlier, moves), copies);
+      return effects.map((each) => ({ rule, effect: each }));
+    });
+    const findings = spelt.map(async ({ rule, effect }) =>
+      (await weighEffect(effect, invocation, scene)).map((harm) => findingOf(rule, harm)),
+    );
+    const effects = spelt.map(({ effect }) => effect);
+    outcomes.push(Promise.all(findings).then((lists) => ({ invocation, effects, findings: lists.flat() })));
+    for (const step of preparationsOf(invocation)) earlier = afterPreparation(earlier, step, scene);
+  }
+  return Promise.all(outcomes);
+}

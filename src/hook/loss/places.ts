@@ -1,0 +1,117 @@
+// Whose a path is, going by where it lies.
+import { type Env, homeFolder, projectRoot } from "../../config/paths.ts";
+import { fromNative, isWithin, parentOf } from "../shell/paths.ts";
+import { UNKNOWN } from "../shell/word.ts";
+import { childOf, type Disk, lineage } from "./disk.ts";
+
+export type Place =
+  /** A whole drive or a partition. */
+  | "disk"
+  /** A device that holds nothing, such as /dev/null. */
+  | "stream"
+  /** The root, a home folder or a system folder itself. */
+  | "vital"
+  | "project"
+  /** Temp folders and caches. */
+  | "scratch"
+  /** The plans and notes that a coding client keeps for its agent. */
+  | "agent"
+  | "system"
+  | "personal";
+
+const DISK =
+  /^\/dev\/(?:(?:[shv]|xv)d[a-z*?[\0]|nvme|mmcblk|r?disk|md[\d/]|dm-|mapper\/|root$|k?mem$|(?:vg|zvol)\w*\/)|^\/{1,2}\.\/PhysicalDrive/i;
+const TEMP = /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders|dev\/shm|run\/user\/\d+)(?=\/|$)/;
+const SYSTEM_CACHE = /^\/var\/(?:cache\/.|lib\/apt\/lists(?:\/|$))/;
+const VITAL =
+  /^(?:[a-z]:|\/mnt\/[a-z]|\/[a-z](?=\/(?:users|windows))|\/private)?(?:\/?|\/(?:s?bin|boot|dev|etc|lib(?:32|64)?|opt|proc|root|run|srv|sys|var(?:\/lib)?|usr(?:\/(?:s?bin|lib(?:64)?|local|share))?|(?:home|users)(?:\/[^/]+)?|system|library|applications|volumes|windows(?:\/system32)?|program files(?: \(x86\))?))$/i;
+const SYSTEM = /^(?:[a-z]:|\/private)?\/(?:s?bin|boot|dev|etc|lib\w*|proc|sys|usr|var|system|windows)\//i;
+const HOME_SHAPED = /^(?:\/root|(?:[A-Za-z]:)?\/(?:home|Users)\/[^/]+)(?=\/)/;
+const HOME_CACHE =
+  /^\/(?:\.cache|\.npm|\.pnpm-store|\.node-gyp|\.ccache|\.yarn\/(?:berry\/)?cache|\.bun\/install\/cache|\.gradle\/(?:caches|daemon|wrapper)|\.m2\/repository|\.ivy2\/cache|\.cargo\/(?:registry|git)|\.nuget\/packages|\.pub-cache|\.composer\/cache|\.conda\/pkgs|go\/pkg|\.local\/share\/pnpm\/store|Library\/(?:Caches|Developer\/Xcode\/DerivedData)|AppData\/Local\/Temp)(?:\/|$)/;
+const AGENT_NOTES =
+  /^\/\.(?:claude\/(?:plans|todos|tasks|projects\/[^/]+\/memory)|codex\/memories|gemini\/tmp|copilot\/session-state|cursor\/plans)\/./;
+
+function placeInHome(below: string): Place {
+  if (HOME_CACHE.test(below)) return "scratch";
+  return AGENT_NOTES.test(below) ? "agent" : "personal";
+}
+
+/** The place of a path on any machine, by the usual layouts. */
+export function usualPlaceOf(path: string): Place {
+  if (DISK.test(path)) return "disk";
+  if (VITAL.test(path)) return "vital";
+  if (TEMP.test(path) || SYSTEM_CACHE.test(path)) return "scratch";
+  if (path.startsWith("/dev/")) return "stream";
+  const home = HOME_SHAPED.exec(path)?.[0];
+  if (home) return placeInHome(path.slice(home.length));
+  return SYSTEM.test(path) ? "system" : "personal";
+}
+
+export function isTempRoot(path: string): boolean {
+  return TEMP.exec(path)?.[0] === path;
+}
+
+export interface Places {
+  home: string | undefined;
+  /** The folders that the agent was set to work in. */
+  projects: readonly string[];
+  of(path: string): Place;
+  /** The top of the working tree that holds `path`. */
+  repositoryOf(path: string): string | undefined;
+  /** The part of the path whose names say what it is: not those of the project or the home folder themselves. */
+  below(path: string): string;
+  /** The path for a message. */
+  show(path: string): string;
+}
+
+export function findPlaces(cwd: string, env: Env, disk: Disk): Places {
+  const real = (path: string) => disk.real(fromNative(path));
+  const userHome = homeFolder(env);
+  const home = userHome && userHome !== "/" ? real(userHome) : undefined;
+  const temps = [env.TMPDIR, env.TEMP, env.RUNNER_TEMP].flatMap((path) => (path ? real(path) : []));
+  const isTemp = (path: string) => TEMP.test(path) || temps.some((temp) => !VITAL.test(temp) && isWithin(path, temp));
+  const isVital = (path: string) => VITAL.test(path) || (home !== undefined && isWithin(home, path));
+
+  // An agent that has stepped into a temp folder has not made that its project.
+  const declared = env.CLAUDE_PROJECT_DIR;
+  const projects = [...(declared ? [declared] : []), ...(declared && isTemp(real(cwd)) ? [] : [cwd])]
+    .map((folder) => real(projectRoot(folder, env)))
+    .filter((root) => !isVital(root) && !isTempRoot(root) && !temps.includes(root));
+  const projectOf = (path: string) => projects.find((root) => isWithin(path, root));
+  const holdsWork = (folder: string) => [...projects, home].some((path) => path && isWithin(path, folder));
+
+  function of(path: string): Place {
+    if (projectOf(path)) return "project";
+    if (isVital(path)) return "vital";
+    if (holdsWork(path)) return "personal";
+    if (temps.some((temp) => !isVital(temp) && isWithin(path, temp) && !holdsWork(temp))) return "scratch";
+    if (home && isWithin(path, home)) return placeInHome(path.slice(home.length));
+    return isTemp(path) ? "scratch" : usualPlaceOf(path);
+  }
+
+  const tops = new Map<string, boolean>();
+  function isTop(folder: string): boolean {
+    const answer = tops.get(folder) ?? disk.stat(childOf(folder, ".git")) !== undefined;
+    tops.set(folder, answer);
+    return answer;
+  }
+  const repositoryOf = (path: string) => lineage(path).find(isTop);
+  const start = real(cwd);
+
+  return {
+    home,
+    projects,
+    of,
+    repositoryOf,
+    below(path) {
+      const top = projectOf(path) ?? repositoryOf(parentOf(path)) ?? (home && isWithin(path, home) ? home : "");
+      return path.slice(top.length);
+    },
+    show(path) {
+      const text = path.replaceAll(UNKNOWN, "…");
+      if (projectOf(path) && path !== start && isWithin(path, start)) return text.slice(start.length + 1);
+      return home && isWithin(path, home) ? `~${text.slice(home.length)}` : text;
+    },
+  };
+}

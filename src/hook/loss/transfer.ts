@@ -1,0 +1,99 @@
+// What a copy or a move replaces, worked out from both of its ends.
+import type { FileEffect, TransferEffect } from "../rules/effect.ts";
+import { nameOf, resolvePath } from "../shell/paths.ts";
+import { wildcardTest } from "../shell/wildcard.ts";
+import { isKnown, literal, UNKNOWN, type Word } from "../shell/word.ts";
+import { childOf, type Disk, type Entry } from "./disk.ts";
+import type { Move } from "./earlier.ts";
+import { reachOf } from "./reach.ts";
+import type { Scene } from "./scene.ts";
+
+interface Changes {
+  overwritten: string[];
+  deleted: string[];
+}
+
+function haveSameBytes(a: string, b: string, disk: Disk): boolean {
+  if (disk.stat(a)?.size !== disk.stat(b)?.size) return false;
+  const [first, second] = [disk.read(a), disk.read(b)];
+  return first !== undefined && second !== undefined && first.equals(second);
+}
+
+function compareFolders(source: string, target: string, effect: TransferEffect, disk: Disk, changes: Changes): void {
+  const excluded = (effect.excludes ?? []).map((pattern) => wildcardTest(pattern.replace(/^\/|\/\**$/g, "")));
+  const pending = [""];
+  for (let below = pending.pop(); below !== undefined; below = pending.pop()) {
+    // A source that cannot be listed now, because it is elsewhere or not yet made, may lack anything.
+    const offered = new Map(disk.list(source + below)?.map((entry) => [nameOf(entry.path), entry]));
+    const present = disk.list(target + below);
+    if (!present && effect.mirrors) changes.deleted.push(target + below);
+    for (const { path, kind } of present ?? []) {
+      const name = nameOf(path);
+      const match = offered.get(name);
+      if (excluded.some((fits) => fits(name) || fits(`${below}/${name}`.slice(1)))) continue;
+      if (!match) changes.deleted.push(...(effect.mirrors ? [path] : []));
+      else if (kind === "folder" && match.kind === "folder") pending.push(`${below}/${name}`);
+      else if (kind === "file" && !haveSameBytes(match.path, path, disk)) changes.overwritten.push(path);
+    }
+  }
+}
+
+/** The sources, with the name that each has in a folder. One that is not there yet is taken as it is written. */
+function sourcesOf(
+  { sources }: TransferEffect,
+  { cwd, disk }: Scene,
+): (Partial<Entry> & { path: string; name: string })[] {
+  return sources.flatMap((word) =>
+    reachOf(word, cwd, disk).flatMap((reach) => {
+      if (word.search) return [];
+      if (word.glob) return (reach.entries() ?? []).map((entry) => ({ ...entry, name: nameOf(entry.path) }));
+      const path = isKnown(word) ? reach.base : reach.path;
+      return { path, kind: isKnown(word) ? disk.stat(path)?.kind : undefined, name: nameOf(word.text) };
+    }),
+  );
+}
+
+export interface Transfer {
+  effects: FileEffect[];
+  moves: Move[];
+  copies: string[];
+}
+
+export function spellOut(effect: TransferEffect, scene: Scene): Transfer {
+  const { sources, destination, moves, mirrors, exact, keepsExisting } = effect;
+  const { disk, places, cwd } = scene;
+  const leaving: FileEffect[] = moves ? [{ kind: "move", targets: sources }] : [];
+  const written = resolvePath(cwd, destination.text);
+  if (written.includes(UNKNOWN) || destination.glob) {
+    const kind = mirrors ? "delete" : "modify";
+    return { effects: [...leaving, { kind, targets: [destination], recursive: mirrors }], moves: [], copies: [] };
+  }
+  if (moves && written === "/dev/null") {
+    return { effects: [{ kind: "delete", targets: sources, recursive: true }], moves: [], copies: [] };
+  }
+
+  const root = disk.real(written);
+  const isOnlyLink = (moves || effect.replacesLink) && disk.stat(written)?.kind === "link";
+  const isFolder =
+    !exact && (disk.stat(root)?.kind === "folder" || destination.text.endsWith("/") || sources.length > 1);
+  const changes: Changes = { overwritten: [], deleted: [] };
+  const pairs = sourcesOf(effect, scene).map((source) => {
+    const isContents = source.name === "." || source.name === "..";
+    const to = isFolder && !isContents ? childOf(root, source.name) : root;
+    if (to.includes(UNKNOWN) || disk.stat(to)?.kind !== "folder") {
+      if (!(isOnlyLink && to === root) && !haveSameBytes(source.path, to, disk)) changes.overwritten.push(to);
+    } else if (mirrors && places.of(to) === "vital") changes.deleted.push(to);
+    else if (!moves && places.of(to) !== "scratch") compareFolders(source.path, to, effect, disk, changes);
+    return { from: source.path, to };
+  });
+
+  const words = (paths: string[]): Word[] => paths.map(literal);
+  const effects: FileEffect[] = [
+    ...leaving,
+    { kind: "modify", targets: isOnlyLink ? [destination] : [] },
+    { kind: keepsExisting ? "modify" : "overwrite", targets: words(changes.overwritten) },
+    // Nobody chose these one by one: they are whatever the source happens to lack.
+    { kind: "delete", targets: words(changes.deleted), recursive: true, sweeps: true },
+  ];
+  return { effects, moves: moves ? pairs : [], copies: moves ? [] : pairs.map(({ from }) => from) };
+}

@@ -1,0 +1,62 @@
+// Effects on paths that cannot be looked at: those that are not known in advance, and those on another machine.
+import type { FileEffect } from "../rules/effect.ts";
+import type { Remote } from "../shell/invocation.ts";
+import { nameOf } from "../shell/paths.ts";
+import { OTHER_HOME } from "../shell/variables.ts";
+import { show, UNKNOWN, type Word } from "../shell/word.ts";
+import type { Harm, Tier } from "../verdict.ts";
+import { isGenerated, isLeftover, isPrecious, looksLikeOutput } from "./disposable.ts";
+import { usualPlaceOf } from "./places.ts";
+import { NO_DISK, type Reach, reachOf } from "./reach.ts";
+
+export const VERBS = { delete: "deletes", overwrite: "overwrites", modify: "changes", move: "moves" } as const;
+
+const TEMP_VARIABLE = /^(?:TMPDIR|TE?MP|RUNNER_TEMP)$/;
+
+/** Whether every name that it can take is one that only a tool makes. */
+export function takesOnlyGenerated({ names }: Reach): boolean {
+  return names?.every((name) => name === "" || isGenerated(name.replaceAll("*", "x"))) ?? false;
+}
+
+function looksDisposable(reach: Reach): boolean {
+  const named = reach.path.replace(/\/[*\0]*$/, "");
+  return takesOnlyGenerated(reach) || isGenerated(named) || isLeftover(reach.path) || looksLikeOutput(nameOf(named));
+}
+
+/** For a path whose start is unknown. */
+export function weighUnknown({ kind, recursive }: FileEffect, word: Word, reach: Reach): Harm[] {
+  if (kind === "modify" || kind === "move" || looksDisposable(reach)) return [];
+  // Were the variable empty, a name of the command's own would still be nothing that exists.
+  const inTemp = word.variables?.every((name) => TEMP_VARIABLE.test(name)) && /^\0\/?[\w.-]{2}/.test(word.text);
+  if (inTemp && word.variables?.length && usualPlaceOf(word.text.replace(/^\0\/?/, "/")) !== "vital") return [];
+  const many = kind === "delete" ? recursive || reach.sweeps : word.search !== undefined;
+  const where = word.text.includes(UNKNOWN) ? "which is" : "in a folder that is";
+  const reason = `${VERBS[kind]} ${show(word)}, ${where} not known before the command runs`;
+  return [{ tier: many || (kind === "delete" && isPrecious(reach.path)) ? "high" : "medium", reason }];
+}
+
+function remoteTier({ kind, recursive }: FileEffect, reach: Reach, remote: Remote): Tier | undefined {
+  const place = usualPlaceOf(reach.base);
+  const gravest = remote.kind === "host" ? "critical" : "high";
+  if (place === "scratch" || place === "stream") return undefined;
+  if (usualPlaceOf(reach.path) === "disk") return kind === "overwrite" ? "critical" : "medium";
+  if (place === "vital" && reach.whole && recursive) return kind === "delete" ? gravest : "high";
+  if (kind === "modify" || kind === "move") return undefined;
+  if (place !== "system" && looksDisposable(reach)) return undefined;
+  if (kind === "delete" && (recursive || reach.sweeps || isPrecious(reach.path))) return "high";
+  return place === "system" && remote.kind === "host" && !isLeftover(reach.path) ? "high" : "medium";
+}
+
+/** Only the names can be weighed: what is on this disk says nothing about that one. */
+export function weighRemote(effect: FileEffect, cwd: string, remote: Remote): Harm[] {
+  if (remote.throwaway) return [];
+  return effect.targets.flatMap((word) =>
+    reachOf(word, cwd, NO_DISK).flatMap((reach) => {
+      const tier = remoteTier(effect, reach, remote);
+      const what = word.search ? `files under ${reach.base}` : show(word);
+      const where = remote.kind === "host" ? "on" : "in the container";
+      const reason = `${VERBS[effect.kind]} ${what} ${where} ${remote.name}`.replaceAll(OTHER_HOME, "~");
+      return tier ? { tier, reason: reason.replaceAll(UNKNOWN, "…") } : [];
+    }),
+  );
+}

@@ -1,0 +1,34 @@
+import { readFileSync, type Stats, statSync } from "node:fs";
+import type { Env } from "../config/paths.ts";
+import { MAX_COMMAND_BYTES } from "./shell/limits.ts";
+import type { Machine } from "./shell/machine.ts";
+
+function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** This machine, as the shell stage sees it. */
+export function thisMachine(env: Env): Machine {
+  return {
+    env,
+    kindOf(path) {
+      const stats = statOf(path);
+      return stats && (stats.isDirectory() ? "folder" : "file");
+    },
+    readScript(path) {
+      const stats = statOf(path);
+      // Reading a named pipe or a device could wait for ever.
+      if (!stats?.isFile() || stats.size > MAX_COMMAND_BYTES) return undefined;
+      try {
+        const text = new TextDecoder().decode(readFileSync(path));
+        return text.includes("\0") ? undefined : text;
+      } catch {
+        return undefined;
+      }
+    },
+  };
+}
