@@ -229,7 +229,8 @@ describe("test and reset", () => {
     const box = judged((_, index) => (index === 0 ? failure(401) : {}));
     const { code, stdout } = await typesafe(box, "test --json");
     expect([code, JSON.parse(stdout)]).toMatchObject([1, { ok: false, class: "auth", status: 401 }]);
-    expect(await typesafe(box, "test")).toMatchObject({ code: 1, stderr: expect.stringContaining("typesafe reset") });
+    const stderr = expect.stringMatching(/\(cooldown\).*typesafe reset/);
+    expect(await typesafe(box, "test")).toMatchObject({ code: 1, stderr });
     box.setHealth(STILL_OPEN);
     const before = box.listing();
     await typesafe(box, "reset");
@@ -238,7 +239,8 @@ describe("test and reset", () => {
 
   test("a test exits with 2 when there is no key or the judge is off, and a reset then creates nothing", async () => {
     const box = judged();
-    expect(await typesafe(box, "test", NO_KEY)).toMatchObject({ code: 2, stderr: expect.stringContaining("no key") });
+    const stderr = expect.stringMatching(/\(unconfigured\).*no key/);
+    expect(await typesafe(box, "test", NO_KEY)).toMatchObject({ code: 2, stderr });
     await typesafe(box, "off");
     expect(await typesafe(box, "test")).toMatchObject({ code: 2, stderr: expect.stringContaining("is off") });
     expect([(await typesafe(box, "reset")).code, box.requests, existsSync(box.userFile(""))]).toEqual([0, [], false]);
