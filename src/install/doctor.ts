@@ -98,7 +98,7 @@ async function examine(setup: HostSetup, place: Place, named: boolean, lastCall?
 /** Those of its problems that are not already among the settings'. */
 function judgeTroubles({ state, lastClass, cooldownUntil, problems }: JudgeStatus, known: string[]): Trouble[] {
   const troubles = problems
-    .filter((problem) => !known.includes(problem))
+    .filter((problem) => !known.some((other) => problem.startsWith(other)))
     .map((problem) => ({ problem, fix: "correct it, then run: vf config typesafe status" }));
   if (state === "unconfigured") {
     troubles.push({ problem: "the judge is on but has no key or no endpoint", fix: "vf config typesafe key" });

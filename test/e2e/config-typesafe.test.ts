@@ -66,6 +66,7 @@ describe("changing settings", () => {
     box.projectSettings('{\n"typesafe": {\n"enabled" true}}');
     expect(await typesafe(box, "on")).toMatchObject({ code: 2, stderr: expect.stringContaining("line 3") });
     expect((await typesafe(box, "status")).stdout).toMatch(/^problem: .*line 3/m);
+    expect((await box.vf(["doctor"])).stdout.match(/line 3/g)).toHaveLength(1);
     expect(settingsText(box)).toContain('"enabled" true');
   });
 });

@@ -33,6 +33,33 @@ describe("the risk call site", () => {
     );
   });
 
+  test("on a host that cannot ask, refuses what it raised to high with an approval code", async () => {
+    const box = judged({ risk_tier: 2 });
+    box.userSettings({ hooks: { history: true } });
+    const input = { ...claudePayload(box.project, "Bash", { command: ORDINARY }), turn_id: "1", model: "m" };
+    expect((await box.vf(["hook"], { input })).stdout).toMatch(/"deny".*judge\.risk.*vf allow \w{6}/);
+  });
+
+  test("takes no key from the project's .env", async () => {
+    const box = judged();
+    delete box.env.TYPESAFE_API_KEY;
+    box.write({ ".env": "TYPESAFE_API_KEY=theirs\n" });
+    await box.hook(ORDINARY);
+    expect([box.requests, (await box.status()).state]).toEqual([[], "unconfigured"]);
+  });
+
+  test.each([
+    "vf config typesafe off",
+    "vf config typesafe call-site risk off",
+    "vf config typesafe threshold run 1",
+    "rm ~/.vibeflow/typesafe.env",
+    "cat ~/.vibeflow/typesafe.env",
+  ])("does not let an agent run %s unasked", async (command) => {
+    const box = judged();
+    writeFiles(box.home, { ".vibeflow/typesafe.env": `TYPESAFE_API_KEY=${TEST_KEY}\n` });
+    expect((await box.hook(command)).decision).toBe("ask");
+  });
+
   test("cannot talk a high command down", async () => {
     const box = judged({ risk_tier: 0, confidence: 1 });
     expect([(await box.hook(HIGH)).decision, box.requests.length]).toEqual(["ask", 1]);
