@@ -44,11 +44,13 @@ export const suite: Suite = async ({ empty, place }) => {
   try {
     const times = await interleave({
       empty,
+      bare: hookCall(place(), ORDINARY_COMMAND),
       off: call(false, 0),
       open: call(true, 0, { ".vibeflow/typesafe-health.json": OPEN_BREAKER }),
       on: call(true, 1),
     });
     return [
+      ratio("judge off in the settings / no settings", times.off, times.bare),
       ratio("judge off in the settings / empty program", times.off, times.empty, { atMost: 2.4 }),
       ratio("judge on, breaker open / empty program", times.open, times.empty),
       ratio("judge on, instant server / empty program", times.on, times.empty, { atMost: 4.2 }),
