@@ -1,14 +1,13 @@
-import { lstatSync, realpathSync, rmSync, statSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { isObject, type JsonEdit } from "../config/json-file.ts";
 import { type Scope, type Settings, settingsPath, updateSettings } from "../config/settings.ts";
 import type { HostName } from "../hook/hosts/host.ts";
-import { writeAtomic } from "../state/atomic-write.ts";
 import { codeOf, messageOf, Problem } from "../text/problem.ts";
 import { type Argv, argvFor, commandLine, hookArgv, isThisBinary, locate } from "./hook-command.ts";
+import { checkLinks, readHostFile, saveHostFile } from "./host-file.ts";
 import { HOST_NAMES, isPresent, setupsNamed } from "./hosts/index.ts";
 import { type HostFile, type HostSetup, hasByteOrderMark, type Place, valueAt } from "./hosts/setup.ts";
-import { readHostFile, registrationsOf } from "./registration.ts";
+import { registrationsOf } from "./registration.ts";
 
 export interface Request {
   /** None means those that are found. */
@@ -38,13 +37,6 @@ export interface SettingsChange {
 
 /** What installing switches on in the user's `hooks` block. */
 const FEATURES = ["history", "undo"];
-
-/** Writes through a symlink and keeps the file's mode. No text removes the file, or empties a linked one. */
-function save({ path, text: before }: HostFile, text: string | undefined, scope: Scope): void {
-  if (before === undefined) writeAtomic(path, text ?? "", { mode: scope === "user" ? 0o600 : 0o644 });
-  else if (text === undefined && !lstatSync(path).isSymbolicLink()) rmSync(path);
-  else writeAtomic(realpathSync(path), text ?? "{}\n", { mode: statSync(path).mode & 0o777 });
-}
 
 /** One host's failure is reported with the rest, and stops none of them. */
 function attempt(setup: HostSetup, path: string, change: (file: HostFile) => Partial<HostChange>): HostChange {
@@ -90,7 +82,8 @@ function register(setup: HostSetup, place: Place, { scope, dryRun }: Request): H
     const argv = argvToRegister(before?.argv, place, scope);
     const text = setup.format.add(file, argv, place.env);
     const changed = text !== file.text || hasByteOrderMark(file.path);
-    if (changed && !dryRun) save(file, text, scope);
+    if (changed) checkLinks(file.path, scope, place);
+    if (changed && !dryRun) saveHostFile(file, text, scope);
     const next = stepsLeft(setup, place, scope, changed);
     if (changed && scope === "project" && isAbsolute(argv[0])) {
       next.push(
@@ -136,13 +129,16 @@ export function uninstall(place: Place, { hosts, scope, dryRun }: Request): Host
   return setupsNamed(hosts).map((setup) =>
     attempt(setup, setup.file(scope, place), (file) => {
       const text = setup.format.remove(file, place.env);
-      if (text !== file.text && !dryRun) save(file, text, scope);
+      const changed = text !== file.text;
+      if (changed) checkLinks(file.path, scope, place);
+      if (changed && !dryRun) saveHostFile(file, text, scope);
       const next = asides(() =>
         registrationsOf(setup, place)
           .filter(({ path }) => path !== file.path)
           .map(({ path }) => `vf is still registered in ${path}.`),
       );
-      return { outcome: text === file.text ? "absent" : "removed", next };
+      if (changed && text && setup.afterRemoval) next.push(setup.afterRemoval);
+      return { outcome: changed ? "removed" : "absent", next };
     }),
   );
 }

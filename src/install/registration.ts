@@ -1,13 +1,9 @@
 import type { Scope } from "../config/settings.ts";
 import type { HostName } from "../hook/hosts/host.ts";
-import { readText } from "../state/read-text.ts";
 import type { Argv } from "./hook-command.ts";
+import { readHostFile } from "./host-file.ts";
 import { SETUPS } from "./hosts/index.ts";
-import type { HostFile, HostSetup, Place, Registration } from "./hosts/setup.ts";
-
-export function readHostFile(path: string): HostFile {
-  return { path, text: readText(path) };
-}
+import type { HostSetup, Place, Registration } from "./hosts/setup.ts";
 
 /** vf's entries in every file that the host reads here. A Problem if one of those files cannot be read. */
 export function registrationsOf(setup: HostSetup, place: Place): Registration[] {

@@ -61,6 +61,7 @@ export const codex: HostSetup = {
   format: claude.format,
   trustStep: (scope) =>
     `Codex skips a new hook in silence: ${scope === "project" ? "trust the project, then " : ""}${TRUST}.`,
+  afterRemoval: 'Codex trusts a hook by its position. Check under "/hooks" that any which followed vf\'s still run.',
   obstacles(place, registrations) {
     const userConfig = join(folder(place), "config.toml");
     const configs = [join(place.projectRoot, ".codex/config.toml"), userConfig];

@@ -25,6 +25,9 @@ interface OwnHandler {
   everyTool: boolean;
 }
 
+/** Keys with which a handler misses calls, or cannot stop them. */
+const NARROWING = ["matcher", "if", "async", "asyncRewake"];
+
 const listAt = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const dataOf = ({ text = "", path }: HostFile) => parseJsonObject(text, path);
 
@@ -78,6 +81,7 @@ export function hooksJson({ header = {}, grouped = false, parse = JSON.parse, ha
   const matches = (found: OwnHandler, wanted: JsonObject) =>
     isWellPlaced(found) &&
     found.argv.join(" ") === argvFor(found.argv[0]).join(" ") &&
+    NARROWING.every((key) => key in wanted || !found.handler[key]) &&
     Object.entries(wanted).every(([key, value]) => key === "command" || key === "bash" || found.handler[key] === value);
 
   /** A file that the host cannot read holds no live hook, however well vf reads it. */
@@ -105,7 +109,8 @@ export function hooksJson({ header = {}, grouped = false, parse = JSON.parse, ha
     }
     // Changed where it stands, because Codex files its trust in the other hooks under their positions.
     const isRight = matches(kept, wanted) && kept.argv[0] === argv[0];
-    return without(isRight ? file : edited(file, [[kept.at, { ...kept.handler, ...wanted }]]), extra);
+    const harmless = Object.fromEntries(Object.entries(kept.handler).filter(([key]) => !NARROWING.includes(key)));
+    return without(isRight ? file : edited(file, [[kept.at, { ...harmless, ...wanted }]]), extra);
   }
 
   const find: Format["find"] = (file, env) => {

@@ -58,6 +58,8 @@ export interface HostSetup {
   format: Format;
   /** What the user must still do before the host runs a new entry. */
   trustStep(scope: Scope): string | undefined;
+  /** What the user must know once vf's entry has left a file that holds others. */
+  afterRemoval?: string;
   /** Settings of the host's own that make it skip these entries. */
   obstacles(place: Place, registrations: readonly Registration[]): Trouble[];
   /** The payload that it sends for a shell command. */
