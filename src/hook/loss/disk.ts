@@ -47,7 +47,7 @@ export function childOf(folder: string, name: string): string {
 export function lineage(path: string): string[] {
   const paths = [path];
   for (let end = path.lastIndexOf("/"); end > 0; end = path.lastIndexOf("/", end - 1)) paths.push(path.slice(0, end));
-  return path === "/" ? paths : [...paths, "/"];
+  return path[0] === "/" && path !== "/" ? [...paths, "/"] : paths;
 }
 
 export function openDisk(deadline: number): Disk {
