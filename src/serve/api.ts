@@ -37,14 +37,12 @@ async function dispatch(request: Request, { pathname, searchParams }: URL, conte
     const method = ["GET", "POST"].find((method) => routes[`${method} ${pathname}`]);
     throw method ? new Refusal(405, `${pathname} takes ${method}`) : new Refusal(404, `there is no route ${pathname}`);
   }
-  if (request.method === "GET") return route.run(context, Object.fromEntries(searchParams), searchParams);
-
-  const { expectRepo, ...body } = await readBody(request);
+  const { expectRepo, ...input } = { ...Object.fromEntries(searchParams), ...(await readBody(request)) };
   const { projectRoot } = context.settings;
   if (expectRepo !== undefined && expectRepo !== projectRoot) {
     throw new Refusal(409, `expectRepo is not the repository that this server is for, ${projectRoot}`);
   }
-  return route.run(context, body, searchParams);
+  return route.run(context, input);
 }
 
 function failureOf(error: unknown): { status: number; error: string } {

@@ -25,7 +25,7 @@ const noCounts = (): Counts => ({ allow: 0, warn: 0, require_approval: 0, block:
 /** Round bars, by the local clock, that cover `from` to `now` and at least the last hour. */
 export function axisFor(from: number, now: number): Omit<Chart, "hosts"> {
   const first = Math.min(from, now - MAX_STEPS * MINUTE);
-  const shortest = Math.round((now - first) / MINUTE / MAX_STEPS) * MINUTE;
+  const shortest = (Math.round((now - first) / MINUTE) * MINUTE) / MAX_STEPS;
   const stepMs = STEPS.find((step) => step >= shortest) ?? Math.ceil(shortest / DAY) * DAY;
   const offset = new Date(now).getTimezoneOffset() * MINUTE;
   const start = Math.floor((first - offset) / stepMs) * stepMs + offset;

@@ -20,10 +20,10 @@ export interface RouteContext {
   activity: Activity;
 }
 
-/** `Input` is the query of a GET, or the body of a POST. The page takes its types from here. */
+/** `Input` is the query and, for a POST, the body. The page takes its types from here. */
 export interface Route<Input = never, Output = unknown> {
   input: v.GenericSchema<Input, unknown>;
-  run(context: RouteContext, input: unknown, query: URLSearchParams): Promise<Output>;
+  run(context: RouteContext, input: unknown): Promise<Output>;
 }
 
 function complaintOf(issue: v.BaseIssue<unknown>, names: string[]): string {
@@ -39,28 +39,32 @@ export function route<Entries extends v.ObjectEntries, Output>(
   handle: (
     context: RouteContext,
     input: v.InferOutput<v.StrictObjectSchema<Entries, undefined>>,
-    query: URLSearchParams,
   ) => Output | Promise<Output>,
 ): Route<v.InferInput<v.StrictObjectSchema<Entries, undefined>>, Output> {
   const schema = v.strictObject(entries);
   return {
     input: schema,
-    async run(context, input, query) {
+    async run(context, input) {
       const { success, output, issues } = v.safeParse(schema, input);
       if (!success) throw new Problem(issues.map((issue) => complaintOf(issue, Object.keys(entries))).join("; "));
-      return handle(context, output, query);
+      return handle(context, output);
     },
   };
 }
 
 export const optionalText = v.optional(v.string());
 
-/** A switch in a query: `?all`, `?all=1` or `?all=true`. */
-export function isOn(name: string, value: string | null | undefined): boolean {
-  if (value === null || value === undefined || value === "0" || value === "false") return false;
-  if (value === "" || value === "1" || value === "true") return true;
-  throw new Problem(`"${name}" must be 1 or 0`);
-}
+const ON: unknown[] = [true, "", "1", "true"];
+const OFF: unknown[] = [false, "0", "false"];
+
+/** A switch: `?all`, `?all=1`, or true in a body. */
+export const flag = v.optional(
+  v.pipe(
+    v.union([v.boolean(), v.string()]),
+    v.check((value) => ON.includes(value) || OFF.includes(value), "1 or 0"),
+    v.transform((value) => ON.includes(value)),
+  ),
+);
 
 /** The number of records in one reply. */
 export const pageSize = v.optional(

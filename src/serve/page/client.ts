@@ -20,15 +20,11 @@ export function adoptToken(): void {
 }
 
 /** Rejects with the server's own words. */
-export async function call<Name extends RouteName>(
-  name: Name,
-  input: Input<Name>,
-  query: Record<string, string> = {},
-): Promise<Reply<Name>> {
+export async function call<Name extends RouteName>(name: Name, input: Input<Name>): Promise<Reply<Name>> {
   const token = sessionStorage.getItem(TOKEN_KEY);
   if (!token) throw new Forbidden();
   const [method, path] = name.split(" ");
-  const given = Object.entries<string>(method === "GET" ? Object(input) : query).filter(([, value]) => value);
+  const given = Object.entries<string>(method === "GET" ? Object(input) : {}).filter(([, value]) => value);
   const response = await fetch(`${path}?${new URLSearchParams(given)}`, {
     method,
     headers: { "x-vibeflow-token": token, "content-type": "application/json" },

@@ -3,7 +3,7 @@ import type { Settings } from "../../config/settings.ts";
 import { type HistoryFilter, parseDecisions, readHistory, readNewer } from "../../hook/history/read.ts";
 import { parseMoment } from "../../text/time.ts";
 import { chartOf } from "../chart.ts";
-import { isOn, optionalText, pageSize, route } from "../route.ts";
+import { flag, optionalText, pageSize, route } from "../route.ts";
 
 /** Named as the options of `vf log`. `here` keeps to calls that were made in this project. */
 const FILTER = {
@@ -11,10 +11,10 @@ const FILTER = {
   decision: optionalText,
   host: optionalText,
   grep: optionalText,
-  here: optionalText,
+  here: flag,
 };
 
-type Query = Partial<Record<keyof typeof FILTER, string>>;
+type Query = v.InferOutput<v.ObjectSchema<typeof FILTER, undefined>>;
 
 function filterOf({ projectRoot }: Settings, { since, decision, host, grep, here }: Query): HistoryFilter {
   return {
@@ -22,7 +22,7 @@ function filterOf({ projectRoot }: Settings, { since, decision, host, grep, here
     decisions: decision ? parseDecisions(decision) : undefined,
     host,
     text: grep,
-    folder: isOn("here", here) ? projectRoot : undefined,
+    folder: here ? projectRoot : undefined,
   };
 }
 

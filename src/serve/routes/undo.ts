@@ -4,10 +4,10 @@ import { listCopies } from "../../undo/copies.ts";
 import { restoreCopy } from "../../undo/restore.ts";
 import { showCopy } from "../../undo/show.ts";
 import { openStore } from "../../undo/store.ts";
-import { isOn, optionalText, route } from "../route.ts";
+import { flag, route } from "../route.ts";
 
-export const copies = route({ all: optionalText }, ({ settings }, { all }) =>
-  listCopies(openStore(settings), isOn("all", all) ? undefined : settings.projectRoot),
+export const copies = route({ all: flag }, ({ settings }, { all }) =>
+  listCopies(openStore(settings), all ? undefined : settings.projectRoot),
 );
 
 export const copy = route({ id: v.string() }, ({ settings }, { id }) =>

@@ -1,14 +1,10 @@
 import * as v from "valibot";
 import { type Buckets, createBuckets, type Lane } from "../../judge/lanes.ts";
-import { didYouMean } from "../../text/nearest.ts";
-import { Problem } from "../../text/problem.ts";
 import { orchestrate as runUnits } from "../../workflow/run/orchestrate.ts";
 import { previewRun } from "../../workflow/run/plan.ts";
 import { readState, requireState } from "../../workflow/state/file.ts";
 import { verify as verifyProject } from "../../workflow/verify.ts";
-import { isOn, optionalText, route } from "../route.ts";
-
-const GOAL_EVAL = "goal-eval";
+import { flag, optionalText, route } from "../route.ts";
 
 /** A run counts its own goal checks, so that it and `POST /api/verify` can neither drain nor refund each other. */
 function bucketsForRun(shared: Buckets): Buckets {
@@ -21,21 +17,14 @@ function bucketsForRun(shared: Buckets): Buckets {
   };
 }
 
-/** A misspelt switch must not pass for a verification that checked the goal. */
-function wantsGoalEval(query: URLSearchParams): boolean {
-  const stray = [...query.keys()].find((name) => name !== GOAL_EVAL);
-  if (stray) throw new Problem(`"${stray}" is not a parameter of this route${didYouMean(stray, [GOAL_EVAL])}`);
-  return isOn(GOAL_EVAL, query.get(GOAL_EVAL));
-}
-
 export const run = route({}, ({ settings, activity }) => ({
   state: readState(settings) ?? null,
   run: activity.run.report(),
   verification: activity.verification.report(),
 }));
 
-export const verify = route({}, async ({ settings, activity: { buckets, verification } }, _, query) => {
-  const goalEval = wantsGoalEval(query);
+export const verify = route({ "goal-eval": flag }, async ({ settings, activity }, { "goal-eval": goalEval }) => {
+  const { buckets, verification } = activity;
   const warnings: string[] = [];
   const result = await verification.start(({ signal, onWarning }) => {
     if (goalEval) buckets.restart("goal");

@@ -15,7 +15,7 @@ export interface Filter {
   since: string;
   host: string;
   grep: string;
-  here: string;
+  here: boolean;
   /** None means all. */
   decisions: Decision[];
 }

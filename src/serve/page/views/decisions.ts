@@ -9,7 +9,7 @@ import { type Filter, openFeed } from "./decision-feed.ts";
 import { DECISION_LOOKS } from "./decision-row.ts";
 
 const PERIODS = { "1h": "Last hour", "24h": "Last 24 hours", "7d": "Last 7 days", "": "All time" };
-const EVERYTHING: Filter = { since: "", host: "", grep: "", here: "", decisions: [] };
+const EVERYTHING: Filter = { since: "", host: "", grep: "", here: false, decisions: [] };
 const TYPING_PAUSE_MS = 200;
 const HISTORY_OFF = "`vf install` registers the guard with your coding agents and switches the history on.";
 
@@ -45,7 +45,7 @@ export function decisionsView({ refresh }: ViewContext): View {
     { "aria-label": "Host", onchange: () => change({ host: host.value }) },
     h("option", { value: "" }, "All hosts"),
   );
-  const here = checkbox("This project", () => change({ here: here.input.checked ? "1" : "" }));
+  const here = checkbox("This project", () => change({ here: here.input.checked }));
 
   function offerHost(name: string): void {
     if ([...host.options].every(({ value }) => value !== name)) host.append(h("option", { value: name }, name));
@@ -56,7 +56,7 @@ export function decisionsView({ refresh }: ViewContext): View {
     search.value = filter.grep;
     period.value = filter.since;
     host.value = filter.host;
-    here.input.checked = filter.here !== "";
+    here.input.checked = filter.here;
   }
 
   function tally(decision: Decision, chart: Chart | undefined, chosen: Decision[]): HTMLElement {
@@ -102,8 +102,8 @@ export function decisionsView({ refresh }: ViewContext): View {
   const hint = region(({ isEmpty, history, current }: { isEmpty: boolean; history: boolean; current: Filter }) => {
     if (!isEmpty) return !history && problem(`the history is off, so nothing new appears. ${HISTORY_OFF}`, "warn");
     if (!history) return empty("No decisions are being recorded", HISTORY_OFF);
-    const { since, ...rest } = current;
-    const isNarrowed = Object.values(rest).some(({ length }) => length > 0);
+    const { since, grep, host, here, decisions } = current;
+    const isNarrowed = grep || host || here || decisions.length > 0;
     const widen = (since || isNarrowed) && h("button", { type: "button", onclick: showEverything }, "Show everything");
     if (isNarrowed) return empty("No decision matches", "Try other words or a longer period.", widen);
     const advice = "Each tool call of your agents appears here as it is judged. If none does, run `vf doctor`.";

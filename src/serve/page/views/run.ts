@@ -84,7 +84,7 @@ function verifyCard({ refresh }: ViewContext) {
   const withGoal = checkbox("Also check the goal");
   const outcome = outcomeArea();
   const start = action("Verify", outcome, () =>
-    launch(call("POST /api/verify", {}, { "goal-eval": withGoal.input.checked ? "1" : "" }), refresh),
+    launch(call("POST /api/verify", { "goal-eval": withGoal.input.checked }), refresh),
   );
   const stop = action("Stop verifying", outcome, () => launch(call("POST /api/verify/stop", {}), refresh));
   stop.hidden = true;

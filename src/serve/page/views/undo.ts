@@ -34,7 +34,7 @@ export function undoView({ target, refresh }: ViewContext): View {
     element: h("div", { class: "stack" }, heading, list.element),
     async refresh({ undo, home }) {
       const everywhere = all.input.checked;
-      const listing = await call("GET /api/undo", { all: everywhere ? "1" : "" });
+      const listing = await call("GET /api/undo", { all: everywhere });
       if (everywhere !== all.input.checked) return;
       list.show({ ...listing, undo, home });
       const linked = made.get(wanted ?? "");
