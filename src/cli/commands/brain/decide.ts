@@ -1,6 +1,5 @@
-import { openSync } from "node:fs";
 import { createInterface } from "node:readline";
-import { ReadStream } from "node:tty";
+import { Readable } from "node:stream";
 import { groundsOf } from "../../../brain/decision.ts";
 import { type AskHuman, askAtTerminal, type BrainDecision } from "../../../brain/index.ts";
 import { decideWithBrain, parseQuestion } from "../../../brain/wiring/index.ts";
@@ -42,7 +41,8 @@ function personAtTerminal(): AskHuman | undefined {
   return askAtTerminal({
     write: (text) => void process.stderr.write(text),
     async *lines(signal) {
-      const input = process.stdin.isTTY ? process.stdin : new ReadStream(openSync("/dev/tty", "r"));
+      // Not a tty.ReadStream: its read cannot be cancelled, and would keep the process alive for one more line.
+      const input = process.stdin.isTTY ? process.stdin : Readable.fromWeb(Bun.file("/dev/tty").stream());
       try {
         yield* createInterface({ input, signal });
       } finally {
