@@ -134,8 +134,8 @@ export type BrainModel = v.InferOutput<typeof BrainModelSchema>;
 /** From the user's file only: a repository must not choose who decides about it, or where its text is sent. */
 export function readBrain(settings: Settings): Block<BrainSettings> {
   const { value, problems } = readBlock(settings.user, "brain", BrainSchema);
-  if (!problems.some((problem) => problem.includes(" is ignored: "))) return { value, problems };
-  // A value that was dropped may have been a lower ceiling, a confidence floor or the seat with the veto.
+  if (!problems.some((problem) => / is ignored: |; did you mean /.test(problem))) return { value, problems };
+  // A value that was dropped, or whose key is misspelt, may have been a lower ceiling, a confidence floor or the seat with the veto.
   const held = `${settings.user?.path}: the brain's ceiling is "off" until that is put right`;
   return { value: { ...value, maxAutoRisk: "off" }, problems: [...problems, held] };
 }
