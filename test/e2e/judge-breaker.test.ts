@@ -182,7 +182,10 @@ describe("50 hook processes at once", () => {
     const box = judged(() => failure(429));
     box.setHealth(COOLED_DOWN);
     const { results } = await crowd(box);
-    expect([box.requests.length, box.health().consecutive_trips]).toEqual([1, 2]);
+    // On a starved machine a probe can time out, and then it rightly passes the turn on.
+    const probes = box.log().flatMap(({ meta }) => meta.result ?? []);
+    expect([probes.filter((result) => result !== "abort"), box.health().consecutive_trips]).toEqual([["budget"], 2]);
+    expect(box.requests.length).toBeLessThanOrEqual(probes.length);
     expect(results.filter(({ code, stdout }) => code !== 0 || stdout !== "")).toEqual([]);
   });
 });

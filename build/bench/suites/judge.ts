@@ -53,6 +53,7 @@ export const suite: Suite = async ({ empty, place }) => {
       ratio("judge off in the settings / no settings", times.off, times.bare),
       ratio("judge off in the settings / empty program", times.off, times.empty, { atMost: 2.4 }),
       ratio("judge on, breaker open / empty program", times.open, times.empty),
+      ratio("what a judged call adds / empty program", { ms: times.on.ms - times.bare.ms }, times.empty),
       ratio("judge on, instant server / empty program", times.on, times.empty, { atMost: 4.2 }),
     ];
   } finally {
