@@ -23,9 +23,16 @@ const JUDGE: OptionalStage = {
 };
 
 const UNDO: OptionalStage = {
+  // Of a loss that names nothing there is only to say that it has no copy, and only a prompt has room for that.
   applies: ({ decision, findings }, { policy }) =>
-    policy.undo && decision !== "block" && findings.some((finding) => finding.loss),
+    policy.undo &&
+    decision !== "block" &&
+    findings.some(({ loss }) => loss && (decision === "require_approval" || loss.paths.length > 0 || loss.refs)),
   load: async () => (await import("./stages/undo.ts")).saveCopies,
+  otherwise: (verdict) => ({
+    ...verdict,
+    notes: [...verdict.notes, "No copy was made: vf ran out of time or failed."],
+  }),
 };
 
 const APPROVAL: OptionalStage = {

@@ -20,13 +20,22 @@ const DECISION_AT: Record<Tier, Decision> = {
 export interface Loss {
   /** Absolute paths of files, symlinks and whole folders that git does not hold. No build output, no temp files. */
   paths: string[];
-  /** Folders that go whole, so that they and the empty folders in them can be made again. */
-  folders?: string[];
+  /** Everything that goes with them, though git may hold it, so that it can all come back in one piece. */
+  surroundings?: string[];
+  /** Folders that go once they are empty, as with `find -delete`. What else is in them stays. */
+  emptied?: string[];
+  /** What git calls untracked or ignored in the surroundings, and is only output. */
+  expendable?: string[];
+  /** Files whose staged content would go, and is not what the working tree has. */
+  staged?: { repository: string; paths: string[] };
   /** True when `paths` is all that would be lost, so that a copy of them makes the loss good. */
   complete: boolean;
   /** Refs whose commits would be orphaned, as git names them before the command runs: `HEAD`, `stash@{0}`. */
   refs?: { repository: string; names: string[] };
 }
+
+/** Files on this machine may go, and it is not known which. */
+export const UNKNOWN_LOSS: Loss = { paths: [], complete: false };
 
 export interface Finding {
   /** The id of the rule that found it. */

@@ -30,8 +30,12 @@ export interface SaveRequest {
   command: string;
   /** Absolute files, symlinks and folders. The copy is whole when it holds them all. */
   paths: readonly string[];
-  /** Folders whose other contents are copied too if there is room, so that they come back in one piece. */
+  /** Copied too if there is room, so that what went together comes back together. */
   surroundings?: readonly string[];
+  /** Folders of the surroundings that are recorded without what is in them. */
+  emptied?: readonly string[];
+  /** What in the surroundings is not worth copying. */
+  expendable?: readonly string[];
   /** Entries to record as they are. */
   entries?: readonly Entry[];
   refs?: readonly NotedRef[];
@@ -48,7 +52,8 @@ export interface SaveRequest {
 export type SaveOutcome =
   | { status: "nothing" }
   | { status: "failed"; reason: string }
-  | { status: "whole"; id: string; absent: string[] }
+  /** `copied` is false if it only notes refs. `absent` are the paths at which there was nothing. */
+  | { status: "whole"; id: string; copied: boolean; absent: string[] }
   | { status: "partial"; id: string; reason: string };
 
 const MAX_COMMAND_LENGTH = 4000;
@@ -151,25 +156,31 @@ function renew(store: Store, slot: Slot, rank: Rank): boolean {
 }
 
 function save(store: Store, request: SaveRequest): SaveOutcome {
-  const { refs = [], staged = [], skipsFolder } = request;
+  const { refs = [], staged = [], surroundings = [], emptied = [], expendable, skipsFolder } = request;
   // Looking must leave time for copying.
   const deadline = performance.now() + (request.deadline - performance.now()) / 3;
   const options = { storeFolder: store.folder, deadline, skipsFolder, seen: new Set<string>() };
   const wanted = survey(request.paths, options);
   const known = [...(request.shortfalls ?? []), ...explainMisses(wanted.misses, store)];
-  if ([wanted.files, wanted.entries, request.entries ?? [], refs, staged].every((list) => list.length === 0)) {
+  const copied = [wanted.files, wanted.entries, request.entries ?? [], staged].some((list) => list.length > 0);
+  const whole = (id: string): SaveOutcome => ({ status: "whole", id, copied, absent: wanted.absent });
+  if (!copied && refs.length === 0) {
     return known.length > 0 ? { status: "failed", reason: known.join("; ") } : { status: "nothing" };
   }
 
   sweepScratch(store);
   const slots = slotsOf(store);
   const room = roomFor(request.rank, slots, store);
-  let extra = survey(request.surroundings ?? [], options);
+  let extra = survey([...surroundings, ...emptied], {
+    ...options,
+    shallow: new Set(emptied),
+    expendable: new Set(expendable),
+  });
   const state = fingerprint(request, [wanted, extra]);
   const series = digest(request.project + request.command);
   const earlierAs = (id: string) => slots.find((slot) => slot.id === id && slot.series === series);
   const earlier = known.length === 0 && earlierAs(digest(state));
-  if (earlier && renew(store, earlier, request.rank)) return { status: "whole", id: earlier.id, absent: wanted.absent };
+  if (earlier && renew(store, earlier, request.rank)) return whole(earlier.id);
 
   // Neither the surroundings nor a copy that cannot be whole are worth emptying the store for.
   const cost = staged.reduce((total, { bytes }) => total + bytes.length, costOfAll(wanted));
@@ -192,7 +203,7 @@ function save(store: Store, request: SaveRequest): SaveOutcome {
     const twin = earlierAs(id);
     if (twin && twin.folder !== slot.folder) discard(twin.folder);
     evictFor(slot, store);
-    return reason ? { status: "partial", id, reason } : { status: "whole", id, absent: wanted.absent };
+    return reason ? { status: "partial", id, reason } : whole(id);
   } finally {
     discard(folder);
   }

@@ -32,6 +32,10 @@ export interface SurveyOptions {
   deadline: number;
   /** Whether a folder of this name, met on the way down, is left out. */
   skipsFolder?(name: string): boolean;
+  /** Paths that are left out, with all that is in them. */
+  expendable?: ReadonlySet<string>;
+  /** Folders that are not entered. */
+  shallow?: ReadonlySet<string>;
   /** Paths already surveyed. It grows. */
   seen: Set<string>;
 }
@@ -49,7 +53,7 @@ function realPaths(paths: readonly string[]): string[] {
 }
 
 export function survey(paths: readonly string[], options: SurveyOptions): Survey {
-  const { deadline, skipsFolder, seen } = options;
+  const { deadline, skipsFolder, expendable, shallow, seen } = options;
   const found: Survey = { files: [], entries: [], passedOver: [], misses: [], absent: [] };
   const store = realFolder(options.storeFolder);
   const roots = new Set(realPaths(paths));
@@ -65,13 +69,14 @@ export function survey(paths: readonly string[], options: SurveyOptions): Survey
 
   function visit(path: string): void {
     const stats = lstatSync(onDisk(path));
-    if (stats.isFile()) found.files.push({ path, stats });
+    if (expendable?.has(path)) found.passedOver.push(path);
+    else if (stats.isFile()) found.files.push({ path, stats });
     else if (stats.isSymbolicLink()) {
       const target = nameOf(readlinkSync(onDisk(path), "buffer"));
       found.entries.push({ type: "symlink", path, uid: stats.uid, gid: stats.gid, target });
     } else if (!stats.isDirectory() || isSkipped(path)) found.passedOver.push(path);
     else {
-      for (const name of namesIn(path)) pending.push(path + sep + name);
+      for (const name of shallow?.has(path) ? [] : namesIn(path)) pending.push(path + sep + name);
       found.entries.push({ type: "folder", path, ...permissionsOf(stats) });
     }
   }

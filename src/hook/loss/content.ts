@@ -5,7 +5,7 @@ import type { Harm, Loss, Tier } from "../verdict.ts";
 import type { Entry } from "./disk.ts";
 import { isGenerated, isLeftover, isPrecious, looksLikeOutput } from "./disposable.ts";
 import { FEW_FILES, type Scene } from "./scene.ts";
-import { countFiles, describeUnsaved, filesIn, survey } from "./unsaved.ts";
+import { countFiles, describeUnsaved, filesIn, type Survey, survey } from "./unsaved.ts";
 
 /** How an entry is weighed. */
 type Lot =
@@ -58,9 +58,8 @@ function lotOf(entry: Entry, isNamed: boolean, scene: Scene): Lot {
 
 const pathsOf = (entries: readonly { path: string }[]) => entries.map(({ path }) => path);
 
-function lossOf(lost: readonly { path: string }[], targets: readonly Entry[]): Loss {
-  const folders = pathsOf(targets.filter(({ kind }) => kind === "folder"));
-  return { paths: pathsOf(lost), ...(folders.length > 0 && { folders }), complete: true };
+function lossOf({ unsaved, expendable }: Survey, targets: readonly Entry[]): Loss {
+  return { paths: pathsOf(unsaved), surroundings: pathsOf(targets), expendable, complete: true };
 }
 
 async function weighChosen(verb: string, files: Entry[], scene: Scene): Promise<Harm[]> {
@@ -68,17 +67,19 @@ async function weighChosen(verb: string, files: Entry[], scene: Scene): Promise<
   const isDear = ({ path }: { path: string }) => isPrecious(path) && !earlier.copied.includes(path);
   const names = listOf(pathsOf(files).map(places.show));
   if (!listsAll && !files.some(isDear)) return [{ tier: "medium", reason: `${verb} ${names}` }];
-  const { unsaved } = await survey(files, scene);
+  const found = await survey(files, scene);
+  const { unsaved } = found;
   const dear = pathsOf(unsaved.filter(isDear)).map(places.show);
-  const loss = unsaved.length > 0 ? { loss: lossOf(unsaved, files) } : {};
+  const loss = unsaved.length > 0 ? { loss: lossOf(found, files) } : {};
   if (dear.length === 0) return [{ tier: "medium", reason: `${verb} ${names}`, ...loss }];
   return [{ tier: "high", reason: `${verb} ${listOf(dear)}, whose secrets or data are not in git`, ...loss }];
 }
 
 async function weighSwept(verb: string, targets: Entry[], scene: Scene): Promise<Harm[]> {
-  const { unsaved, someHeld } = await survey(targets, scene);
+  const found = await survey(targets, scene);
+  const { unsaved, someHeld } = found;
   if (unsaved.length > 0) {
-    return [{ tier: "high", reason: `${verb} ${describeUnsaved(unsaved, scene)}`, loss: lossOf(unsaved, targets) }];
+    return [{ tier: "high", reason: `${verb} ${describeUnsaved(unsaved, scene)}`, loss: lossOf(found, targets) }];
   }
   const names = listOf(pathsOf(targets).map(scene.places.show));
   return someHeld ? [{ tier: "medium", reason: `${verb} ${names}, which git holds` }] : [];
@@ -89,7 +90,7 @@ function weighLot(verb: string, lot: Lot, entries: Entry[], scene: Scene): Harm[
     {
       tier,
       reason: `${verb} ${listOf(pathsOf(entries).map(scene.places.show))}${what}`,
-      loss: lossOf(entries, entries),
+      loss: { paths: pathsOf(entries), complete: true },
     },
   ];
   switch (lot) {

@@ -1,7 +1,7 @@
 // Effects on this machine's files: from the words to what they hit, sorted by where it lies.
 import type { FileEffect } from "../rules/effect.ts";
 import { isKnown, UNKNOWN, type Word } from "../shell/word.ts";
-import type { Harm } from "../verdict.ts";
+import { type Harm, UNKNOWN_LOSS } from "../verdict.ts";
 import { weighContent } from "./content.ts";
 import type { Entry } from "./disk.ts";
 import { isGenerated, looksLikeOutput } from "./disposable.ts";
@@ -55,7 +55,7 @@ function weighAbsent({ kind, recursive }: FileEffect, reach: Reach, scene: Scene
   const below = places.below(reach.path);
   if (isGenerated(below) || looksLikeOutput(below) || hasMovedAway(scene.earlier, reach.base)) return [];
   const shown = places.show(reach.path.replace(/\/\0$/, ""));
-  return [{ tier: "high", reason: `deletes whatever it finds at ${shown}, outside the project` }];
+  return [{ tier: "high", reason: `deletes whatever it finds at ${shown}, outside the project`, loss: UNKNOWN_LOSS }];
 }
 
 /** For the effects that keep the content. */
@@ -83,6 +83,7 @@ interface Hits {
   harms: Harm[];
   named: Entry[];
   swept: Entry[];
+  emptied: string[];
 }
 
 function collect(effect: FileEffect, word: Word, reach: Reach, scene: Scene, hits: Hits): void {
@@ -111,14 +112,20 @@ function collect(effect: FileEffect, word: Word, reach: Reach, scene: Scene, hit
   if (!losesContent) return;
 
   const bucket = effect.sweeps || reach.sweeps || reach.path.includes(UNKNOWN) ? hits.swept : hits.named;
-  for (const entry of found) if (entry.kind !== "folder" || recursive || !listed) bucket.push(entry);
+  for (const entry of found) {
+    if (entry.kind !== "folder" || recursive || !listed) bucket.push(entry);
+    else if (kind === "delete") hits.emptied.push(entry.path);
+  }
 }
 
 export async function weighFiles(effect: FileEffect, scene: Scene): Promise<Harm[]> {
-  const hits: Hits = { harms: [], named: [], swept: [] };
+  const hits: Hits = { harms: [], named: [], swept: [], emptied: [] };
   const follows = effect.kind === "overwrite" || effect.kind === "modify";
   for (const word of effect.targets) {
     for (const reach of reachOf(word, scene.cwd, scene.disk, follows)) collect(effect, word, reach, scene, hits);
   }
-  return [...hits.harms, ...(await weighContent(VERBS[effect.kind], hits, scene))];
+  const { harms, emptied } = hits;
+  const lost = await weighContent(VERBS[effect.kind], hits, scene);
+  const withEmptied = (harm: Harm) => (harm.loss && emptied[0] ? { ...harm, loss: { ...harm.loss, emptied } } : harm);
+  return [...harms, ...lost.map(withEmptied)];
 }

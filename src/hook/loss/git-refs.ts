@@ -17,9 +17,16 @@ function lines(repository: string | undefined, args: string[], { git }: Scene): 
   return output?.toString().split("\n").filter(Boolean);
 }
 
-export function weighMovedBranch(ref: string, repository: string | undefined): Harm[] {
+export function weighMovedBranch(ref: string, repository: string | undefined, { earlier }: Scene): Harm[] {
+  const switched = ref === "HEAD" && repository && stateOf(earlier, repository).branch;
   const reason = `moves ${ref === "HEAD" ? "the current branch" : ref.replace("refs/heads/", "")}; commits that it leaves are kept only in the reflog`;
-  return [{ tier: "medium", reason, ...(repository && { loss: noted(repository, [ref]) }) }];
+  return [
+    {
+      tier: "medium",
+      reason,
+      ...(repository && { loss: noted(repository, [switched ? `refs/heads/${switched}` : ref]) }),
+    },
+  ];
 }
 
 export async function weighStashDrop(
@@ -37,7 +44,7 @@ export async function weighStashDrop(
   const held = lines(repository, ["rev-list", "--walk-reflogs", "--ignore-missing", "refs/stash", "--"], scene);
   if (held?.length === 0) return ofFresh;
   const isOne = entry !== "all" && isKnown(entry) && name;
-  const names = isOne ? [name] : (held ?? []).map((_, index) => `stash@{${index}}`);
+  const names = isOne ? [name] : (held?.map((_, index) => `stash@{${index}}`) ?? ["stash"]);
   const loss = repository ? { loss: noted(repository, names) } : {};
   if (entry !== "all" && state?.applied)
     return [{ tier: "medium", reason: "drops a stash entry once applied", ...loss }];

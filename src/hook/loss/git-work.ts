@@ -3,7 +3,7 @@ import type { GitAction, Work } from "../rules/effect.ts";
 import { isWithin, nameOf, resolvePath } from "../shell/paths.ts";
 import { WILDCARD, wildcardTest } from "../shell/wildcard.ts";
 import { isKnown, show, UNKNOWN, type Word } from "../shell/word.ts";
-import type { Harm } from "../verdict.ts";
+import { type Harm, type Loss, UNKNOWN_LOSS } from "../verdict.ts";
 import { childOf, type Entry, located } from "./disk.ts";
 import { guardChange } from "./files.ts";
 import type { Change } from "./git.ts";
@@ -54,19 +54,26 @@ function changesAt(changes: readonly Change[], specs: readonly Pathspec[], effec
   );
 }
 
-function harmsOf(verb: string, unsaved: Unsaved[], isChosen: boolean, scene: Scene): Harm[] {
-  if (unsaved.length === 0) return [];
+/** Staged content can be put back only where the repository's index is still there afterwards. */
+function lossOf(unsaved: readonly Unsaved[], repository: string | undefined): Loss {
   const paths = unsaved.map(({ path }) => path);
-  const guarded = paths.map((path) => scene.guardFiles.foundIn(path)).find(Boolean);
+  const staged = unsaved.filter(({ onlyStaged }) => onlyStaged).map(({ path }) => path);
+  if (staged.length === 0) return { paths, complete: true };
+  return repository ? { paths, staged: { repository, paths: staged }, complete: true } : { paths, complete: false };
+}
+
+function harmsOf(verb: string, unsaved: Unsaved[], isChosen: boolean, scene: Scene, repository?: string): Harm[] {
+  if (unsaved.length === 0) return [];
+  const guarded = unsaved.map(({ path }) => scene.guardFiles.foundIn(path)).find(Boolean);
   const reason = `${verb} ${describeUnsaved(unsaved, scene)}`;
-  const harm: Harm = { tier: isChosen ? "medium" : "high", reason, loss: { paths, complete: true } };
+  const harm: Harm = { tier: isChosen ? "medium" : "high", reason, loss: lossOf(unsaved, repository) };
   return guarded ? [guardChange(verb, guarded, scene), harm] : [harm];
 }
 
 function assumedHarm(effect: Discard, isChosen: boolean, why: string): Harm {
   const where = effect.paths ? ` in ${effect.paths.slice(0, 3).map(show).join(", ")}` : "";
   const what = effect.work.includes("edited") ? "uncommitted changes" : "untracked files";
-  return { tier: isChosen ? "medium" : "high", reason: `discards any ${what}${where}; ${why}` };
+  return { tier: isChosen ? "medium" : "high", reason: `discards any ${what}${where}; ${why}`, loss: UNKNOWN_LOSS };
 }
 
 const looksLikeFile = (word: Word) => isKnown(word) && !WILDCARD.test(word.text) && /[^./]\.\w+$/.test(word.text);
@@ -93,20 +100,24 @@ export async function weighDiscard(effect: Discard, folder: string, repository: 
   if (!changes) return [assumedHarm(effect, isChosen, "git could not say which there are")];
   const unsaved = unsavedOf(changesAt(changes, specs, effect, scene), kinds, scene);
   const inner = effect.submodules ? submodulesIn(repository, [{ path: repository, kind: "folder" }], scene) : [];
-  return harmsOf("discards", [...unsaved, ...inner], isChosen, scene);
+  return harmsOf("discards", [...unsaved, ...inner], isChosen, scene, repository);
 }
 
 /** The work that the same command has just put in a stash entry, which is not there yet to be looked at. */
 export async function weighStashedWork(work: readonly Work[], repository: string, scene: Scene): Promise<Harm[]> {
   const changes = await scene.git.status(repository, [repository]);
-  if (!changes) return [{ tier: "high", reason: "drops the changes that it has just stashed" }];
+  if (!changes) return [{ tier: "high", reason: "drops the changes that it has just stashed", loss: UNKNOWN_LOSS }];
   const all = changesIn(changes, [{ path: repository, kind: "folder" }], scene);
-  return harmsOf("drops the stash that it has just made of", unsavedOf(all, work, scene), false, scene);
+  return harmsOf("drops the stash that it has just made of", unsavedOf(all, work, scene), false, scene, repository);
 }
 
 export async function weighWorktree(word: Word, folder: string, scene: Scene): Promise<Harm[]> {
   const { disk, places, git } = scene;
-  const unseen: Harm = { tier: "high", reason: `deletes the worktree ${show(word)} with any uncommitted work in it` };
+  const unseen: Harm = {
+    tier: "high",
+    reason: `deletes the worktree ${show(word)} with any uncommitted work in it`,
+    loss: UNKNOWN_LOSS,
+  };
   const path = resolvePath(folder, word.text);
   if (path.includes(UNKNOWN) || word.glob) return places.of(path) === "scratch" ? [] : [unseen];
   const top = disk.real(path);

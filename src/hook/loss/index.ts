@@ -39,7 +39,9 @@ function weighWithin(effect: PlainEffect, { remote }: Invocation, { cwd, disk, p
   const path = disk.real(written);
   if (places.of(path) === "scratch" || isGenerated(places.below(path))) return [];
   if (/\.\w+$/.test(path) && /test|te?mp|scratch/.test(places.below(path)) && !isPrecious(path)) return [];
-  return [disk.stat(path) ? { ...harm, loss: { paths: [path], complete: true } } : harm];
+  // SQLite keeps its latest transactions beside the database.
+  const paths = [path, `${path}-wal`].filter((each) => disk.stat(each));
+  return [paths.length > 0 ? { ...harm, loss: { paths, complete: true } } : harm];
 }
 
 function weighEffect(effect: Exclude<Effect, TransferEffect>, invocation: Invocation, scene: Scene) {

@@ -39,7 +39,7 @@ export async function weighGit(effect: GitEffect, remote: Remote | undefined, sc
       if (repository) return weighDiscard(effect, folder, repository, scene);
       return weighDiscardUnseen(effect, remote ? `they are on ${remote.name}` : "no repository can be looked at there");
     case "move-branch":
-      return weighMovedBranch(effect.ref, repository);
+      return weighMovedBranch(effect.ref, repository, scene);
     case "drop-stash":
       return weighStashDrop(effect.entry, repository, scene);
     case "delete-refs":

@@ -14,6 +14,8 @@ export interface Unsaved {
   work?: Work;
   /** How many files of worth it is or holds, up to a limit. */
   files: number;
+  /** The index holds a version of it that is neither committed nor in the working tree, and that would go too. */
+  onlyStaged?: boolean;
 }
 
 const COUNTED = 1000;
@@ -67,7 +69,8 @@ export function unsavedOf(changes: readonly Change[], kinds: readonly Work[], sc
   return changes.flatMap((change) => {
     const work = workOf(change).find((kind) => kinds.includes(kind));
     const files = work ? filesIn({ path: change.path, kind: change.isFolder ? "folder" : "file" }, scene) : 0;
-    return files > 0 ? { path: change.path, work, files } : [];
+    const onlyStaged = kinds.includes("staged") && /^[MTA][MTD]/.test(change.code);
+    return files > 0 ? { path: change.path, work, files, onlyStaged } : [];
   });
 }
 
@@ -100,6 +103,8 @@ export interface Survey {
   unsaved: Unsaved[];
   /** Some of it is in git, from where it can be fetched again. */
   someHeld: boolean;
+  /** Untracked or ignored, and of no worth. */
+  expendable: string[];
 }
 
 async function surveyRepository(repository: string | undefined, targets: Entry[], scene: Scene): Promise<Survey> {
@@ -109,18 +114,23 @@ async function surveyRepository(repository: string | undefined, targets: Entry[]
       repository,
       targets.map(({ path }) => path),
     ));
-  if (!repository || !changes) return { unsaved: assumedUnsaved(targets, scene), someHeld: false };
+  if (!repository || !changes) return { unsaved: assumedUnsaved(targets, scene), someHeld: false, expendable: [] };
   const unsaved = unsavedOf(changesIn(changes, targets, scene), stillUnsaved(ALL_WORK, repository, scene), scene);
   const loose = new Set(changes.filter(({ code }) => code === "??" || code === "!!").map(({ path }) => path));
   const someHeld = targets.some(({ path }) => !lineage(path).some((each) => loose.has(each)));
-  return { unsaved: [...unsaved, ...submodulesIn(repository, targets, scene)], someHeld };
+  const expendable = changes.filter((change) => isWorthless(change, scene)).map(({ path }) => path);
+  return { unsaved: [...unsaved, ...submodulesIn(repository, targets, scene)], someHeld, expendable };
 }
 
 /** What would be gone for good if `targets` were. */
 export async function survey(targets: readonly Entry[], scene: Scene): Promise<Survey> {
   const groups = Map.groupBy(targets, ({ path }) => scene.places.repositoryOf(parentOf(path)));
   const surveys = await Promise.all([...groups].map(([top, group]) => surveyRepository(top, group, scene)));
-  return { unsaved: surveys.flatMap(({ unsaved }) => unsaved), someHeld: surveys.some(({ someHeld }) => someHeld) };
+  return {
+    unsaved: surveys.flatMap(({ unsaved }) => unsaved),
+    someHeld: surveys.some(({ someHeld }) => someHeld),
+    expendable: surveys.flatMap(({ expendable }) => expendable),
+  };
 }
 
 export function countFiles(files: number, adjective = ""): string {

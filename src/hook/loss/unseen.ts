@@ -4,7 +4,7 @@ import type { Remote } from "../shell/invocation.ts";
 import { nameOf } from "../shell/paths.ts";
 import { OTHER_HOME } from "../shell/variables.ts";
 import { show, UNKNOWN, type Word } from "../shell/word.ts";
-import type { Harm, Tier } from "../verdict.ts";
+import { type Harm, type Tier, UNKNOWN_LOSS } from "../verdict.ts";
 import { isGenerated, isLeftover, isPrecious, looksLikeOutput } from "./disposable.ts";
 import { usualPlaceOf } from "./places.ts";
 import { NO_DISK, type Reach, reachOf } from "./reach.ts";
@@ -32,7 +32,9 @@ export function weighUnknown({ kind, recursive }: FileEffect, word: Word, reach:
   const many = kind === "delete" ? recursive || reach.sweeps : word.search !== undefined;
   const where = word.text.includes(UNKNOWN) ? "which is" : "in a folder that is";
   const reason = `${VERBS[kind]} ${show(word)}, ${where} not known before the command runs`;
-  return [{ tier: many || (kind === "delete" && isPrecious(reach.path)) ? "high" : "medium", reason }];
+  return [
+    { tier: many || (kind === "delete" && isPrecious(reach.path)) ? "high" : "medium", reason, loss: UNKNOWN_LOSS },
+  ];
 }
 
 function remoteTier({ kind, recursive }: FileEffect, reach: Reach, remote: Remote): Tier | undefined {
