@@ -6,8 +6,7 @@ import { ANY_PROGRAM, type Rule } from "../rules/rule.ts";
 import { describeCall } from "../tool-call.ts";
 import { higher, type Tier } from "../verdict.ts";
 import type { Effective } from "./effective.ts";
-import { customId, isOwnRule, toRule } from "./own-rules.ts";
-import { protectedPathId } from "./protected-paths.ts";
+import { customId, isOwnRule, protectedPathId, toRule } from "./own-rules.ts";
 
 /** A rule as people read about it. */
 export interface RuleEntry {

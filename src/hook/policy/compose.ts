@@ -12,10 +12,14 @@ async function unknownIds(effective: Effective, settings: Settings): Promise<str
 
 export async function composePolicy(settings: Settings): Promise<Policy> {
   const effective = await effectiveSettings(settings);
-  const { rules, custom, tiers, anchors, history, undo, problems, untrusted } = effective;
+  const { rules, custom, protectedPaths, tiers, anchors, history, undo, problems, untrusted } = effective;
+  // Loaded only for those who protect a path: it brings the code that searches the disk.
+  const protection =
+    protectedPaths.length > 0 ? (await import("./protected-paths.ts")).protect(protectedPaths, anchors) : undefined;
   return {
     rules: rules.map((rule) => toRule(rule, anchors)),
-    review: (invocation, effects, findings) => review(effective, invocation, effects, findings),
+    review: (invocation, effects, findings) =>
+      review(effective, invocation, [...findings, ...(protection?.(invocation, effects, findings) ?? [])]),
     screen: (call) => customFindings(custom, call).map((finding) => retiered(finding, tiers)),
     history,
     undo,

@@ -11,6 +11,8 @@ import { type Anchors, covers, parsePathPattern } from "./path-pattern.ts";
 /** An entry of the settings, with the file that it comes from. */
 export type Scoped<T> = T & { scope: Scope };
 
+export const protectedPathId = (scope: Scope) => `${scope}.protected-path`;
+
 export const WHOSE: Record<Scope, string> = { user: "your settings", project: "the project's settings" };
 
 /** Whether a rule comes from settings. No built-in family has these names. */

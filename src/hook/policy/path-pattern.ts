@@ -27,11 +27,15 @@ function segmentsOf(path: string): string[] {
   return [root, ...path.slice(root.length).split(sep).filter(Boolean)];
 }
 
-export function parsePathPattern(text: string, { home, projectRoot }: Anchors): PathPattern {
+export function absolutePattern(text: string, { home, projectRoot }: Anchors): string {
   // As in .gitignore, *.pem means such a file in any folder.
   const anywhere = /^\*[^/]+$/.test(text) ? `**/${text}` : text;
   const expanded = anywhere.replace(/^(?:~|\$HOME)(?=\/|$)/, (prefix) => home ?? prefix);
-  return segmentsOf(resolve(projectRoot, expanded)).map(fold);
+  return resolve(projectRoot, expanded);
+}
+
+export function parsePathPattern(text: string, anchors: Anchors): PathPattern {
+  return segmentsOf(absolutePattern(text, anchors)).map(fold);
 }
 
 function advance(pattern: PathPattern, progress: Progress, name: string): Progress {

@@ -1,52 +1,71 @@
 import { resolve } from "node:path";
 import type { ProtectedPath } from "../../config/hooks.ts";
-import type { Scope } from "../../config/settings.ts";
-import type { Effect } from "../rules/effect.ts";
+import { type Disk, located, openDisk } from "../loss/disk.ts";
+import { reachOf } from "../loss/reach.ts";
+import type { Effect, FileEffect } from "../rules/effect.ts";
 import type { Invocation } from "../shell/invocation.ts";
-import { UNKNOWN } from "../shell/word.ts";
+import { UNKNOWN, type Word } from "../shell/word.ts";
 import type { Finding } from "../verdict.ts";
-import { asClause, type Scoped, WHOSE } from "./own-rules.ts";
-import { type Anchors, createSearch, parsePathPattern, type Target } from "./path-pattern.ts";
+import { asClause, protectedPathId, type Scoped, WHOSE } from "./own-rules.ts";
+import { type Anchors, absolutePattern, createSearch, parsePathPattern, type Target } from "./path-pattern.ts";
 
 const VERBS = { delete: "deletes", overwrite: "writes to", modify: "changes", move: "moves" };
 
-export const protectedPathId = (scope: Scope) => `${scope}.protected-path`;
+/** What a `find` lists now. If that cannot be told, it is all that lies below where it starts. */
+function listedBy(word: Word, cwd: string, disk: Disk): Target[] {
+  return reachOf(word, cwd, disk).flatMap(({ base, entries }) =>
+    base === UNKNOWN ? [] : (entries()?.map(({ path }) => ({ path })) ?? { path: base, recursive: true }),
+  );
+}
+
+/** The path as written and as links lead. Only a write goes through a last link; a delete takes the link itself. */
+function namedBy({ text, glob }: Word, { kind }: FileEffect, cwd: string, disk: Disk): Target[] {
+  if (text === "" || text[0] === UNKNOWN || (text[0] !== "/" && cwd[0] === UNKNOWN)) return [];
+  const written = resolve(cwd, text);
+  const real = kind === "overwrite" || kind === "modify" ? disk.real(written) : located(written, disk);
+  return [...new Set([written, resolve(real)])].map((path) => ({ path, glob }));
+}
 
 /** What the effects name, and what the findings say would be lost, which is all that is known of git's effects. */
-function targetsOf({ cwd }: Invocation, effects: readonly Effect[], findings: readonly Finding[]) {
+function targetsOf({ cwd }: Invocation, effects: readonly Effect[], findings: readonly Finding[], disk: Disk) {
   const named = effects.flatMap((effect) => {
     if (!("targets" in effect) || effect.on) return [];
-    const { kind, recursive, targets } = effect;
-    return targets
-      .filter(({ text }) => text !== "" && text[0] !== UNKNOWN && (text[0] === "/" || cwd[0] !== UNKNOWN))
-      .map(({ text, glob }) => ({ path: resolve(cwd, text), glob, recursive, verb: VERBS[kind] }));
+    const how = { recursive: effect.recursive || effect.kind === "move", verb: VERBS[effect.kind] };
+    return effect.targets
+      .flatMap((word) => (word.search ? listedBy(word, cwd, disk) : namedBy(word, effect, cwd, disk)))
+      .map((target) => ({ ...how, ...target }));
   });
   const lost = findings
     .flatMap(({ loss }) => loss?.paths ?? [])
     .map((path) => ({ path, recursive: true, verb: "discards work in" }));
-  return [...named, ...lost] satisfies Target[];
+  return [...named, ...lost];
 }
 
-/** One finding for each protected path that the invocation would change. */
-export function protectedFindings(
-  paths: readonly Scoped<ProtectedPath>[],
-  anchors: Anchors,
+/** Gives one finding for each protected path that the invocation would change. */
+export type Protection = (
   invocation: Invocation,
   effects: readonly Effect[],
   findings: readonly Finding[],
-): Finding[] {
-  const targets = invocation.remote || paths.length === 0 ? [] : targetsOf(invocation, effects, findings);
-  if (targets.length === 0) return [];
+) => Finding[];
+
+/** Its looks at the disk are bounded over all the programs of a call, not for each. */
+export function protect(paths: readonly Scoped<ProtectedPath>[], anchors: Anchors): Protection {
+  const disk = openDisk(Number.POSITIVE_INFINITY);
   const touches = createSearch();
-  return paths.flatMap(({ path, tier, reason, scope }) => {
-    const pattern = parsePathPattern(path, anchors);
-    const target = targets.find((candidate) => touches(pattern, candidate));
-    if (!target) return [];
-    const why = reason ? `: ${asClause(reason)}` : "";
-    return {
-      rule: protectedPathId(scope),
-      tier,
-      reason: `${target.verb} ${path}, which ${WHOSE[scope]} protect${why}`,
-    };
-  });
+  return (invocation, effects, findings) => {
+    const targets = invocation.remote ? [] : targetsOf(invocation, effects, findings, disk);
+    if (targets.length === 0) return [];
+    return paths.flatMap(({ path, tier, reason, scope }) => {
+      const written = absolutePattern(path, anchors);
+      const patterns = Array.from(new Set([written, disk.real(written)]), (each) => parsePathPattern(each, anchors));
+      const target = targets.find((candidate) => patterns.some((pattern) => touches(pattern, candidate)));
+      if (!target) return [];
+      const why = reason ? `: ${asClause(reason)}` : "";
+      return {
+        rule: protectedPathId(scope),
+        tier,
+        reason: `${target.verb} ${path}, which ${WHOSE[scope]} protect${why}`,
+      };
+    });
+  };
 }

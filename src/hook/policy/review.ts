@@ -1,10 +1,9 @@
 import type { Exception } from "../../config/hooks.ts";
-import type { Effect } from "../rules/effect.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import { type Finding, higher, rank, type Tier } from "../verdict.ts";
 import type { Effective } from "./effective.ts";
 import { canBeLowered, exceptionApplies, excused } from "./exceptions.ts";
-import { protectedFindings, protectedPathId } from "./protected-paths.ts";
+import { protectedPathId } from "./own-rules.ts";
 
 /** A pattern shows neither where the output goes nor which paths are dear, so these findings must be named. */
 function excuses({ rules }: Exception, { rule }: Finding): boolean {
@@ -23,17 +22,15 @@ export function retiered(finding: Finding, tiers: Effective["tiers"]): Finding {
   return { ...finding, tier: canBeLowered(finding) ? wished : higher(wished, finding.tier) };
 }
 
-/** Adds the protected paths' findings; then each finding gets its exception, or else its changed tier. */
+/** Each finding gets its exception, or else its changed tier. */
 export function review(
-  { exceptions, protectedPaths, tiers, anchors }: Effective,
+  { exceptions, tiers, anchors }: Effective,
   invocation: Invocation,
-  effects: readonly Effect[],
   findings: readonly Finding[],
 ): Finding[] {
-  const all = [...findings, ...protectedFindings(protectedPaths, anchors, invocation, effects, findings)];
-  if (all.length === 0) return all;
+  if (findings.length === 0) return [];
   const applying = exceptions.filter((exception) => exceptionApplies(exception, invocation, anchors));
-  return all.map((finding) => {
+  return findings.map((finding) => {
     const changed = retiered(finding, tiers);
     const exception = canBeLowered(finding) && applying.find((candidate) => excuses(candidate, finding));
     return exception && rank(changed.tier) > rank("medium") ? excused(finding, exception) : changed;

@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -8,6 +9,8 @@ import { rank } from "../../../src/hook/verdict.ts";
 import { sampleHome } from "../../support/sample-home.ts";
 
 const box = sampleHome();
+box.userSettings({});
+symlinkSync("project/docs", join(box.home, "shortcut"));
 
 /** The verdict under these `hooks` blocks. */
 async function judge(what, { user, project, trusted } = {}) {
@@ -147,6 +150,9 @@ test.each([
   ["docs/api.md", "cat docs/api.md; cp docs/api.md copy.md", false],
   ["docs/api.md", "ssh box rm docs/api.md", false],
   ["docs/", { kind: "write", path: "docs/new/page.md" }, true],
+  ["docs/api.md", "rm ~/shortcut/api.md", true],
+  ["docs/api.md", "rm -r ~/shortcut", false],
+  ["~/shortcut/*.md", "cp README.md docs/new.md", true],
   ["docs", "rm docs-old.md", false],
   ["*.db", "rm -rf data", true],
   ["*.db", "rm -rf dist node_modules", false],
