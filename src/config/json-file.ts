@@ -13,7 +13,12 @@ export type JsonEdit = readonly [path: JSONPath, value: unknown];
 /** Slow from a cold start, which the hook always has, but it can say where a fault is. */
 function parseSlowly(text: string, path: string): unknown {
   const errors: ParseError[] = [];
-  const data: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  let data: unknown;
+  try {
+    data = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  } catch {
+    throw new Problem(`${path} is nested too deeply to be read`);
+  }
   const [first] = errors;
   if (first) {
     const line = text.slice(0, first.offset).split(/\r\n?|\n/).length;
