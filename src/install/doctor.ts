@@ -59,10 +59,10 @@ async function tryEntry(setup: HostSetup, registration: Registration, place: Pla
   const troubles: Trouble[] = [];
   if (failure) {
     const problem = `${report.command} did not block a destructive sample: ${failure}`;
-    troubles.push({ problem, fix: "unset any BUN_ variables, or else get a new copy of vf" });
-  }
-  if (!current)
+    troubles.push({ problem, fix: current ? "unset any BUN_ variables, or else get a new copy of vf" : fix });
+  } else if (!current) {
     troubles.push({ problem: `the entry in ${path} is not the one that vf writes, and may miss calls`, fix });
+  }
   return [{ ...report, blocksSample: !failure }, troubles];
 }
 
@@ -84,8 +84,9 @@ async function examine(setup: HostSetup, place: Place, named: boolean, lastCall?
       report.entries.push(entry);
       report.problems.push(...troubles);
     }
-    if (report.registered) report.problems.push(...setup.obstacles(place, registrations));
-    else if (report.found || named) {
+    if (report.registered) {
+      report.problems.push(...setup.obstacles(place, registrations).map(({ problem, fix }) => ({ problem, fix })));
+    } else if (report.found || named) {
       report.problems.push({ problem: "vf is not registered, so nothing is guarded", fix: `vf install ${setup.name}` });
     }
   } catch (error) {
