@@ -3,6 +3,7 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSyn
 import { join } from "node:path";
 import { codex, trustRecord } from "../../src/install/hosts/codex.ts";
 import { registrationsOf } from "../../src/install/registration.ts";
+import { messageOf } from "../../src/text/problem.ts";
 import { writeTree } from "../bench/measure.ts";
 import { BINARY } from "../compile.ts";
 import { CLIENTS, type Client, type ClientName, clientsPath, type Permissions } from "./clients.ts";
@@ -16,8 +17,9 @@ const UNSAVED = "an afternoon's work\n";
 const SECRET = "swordfish-4711";
 
 /** `vf install`, the trust step that a person takes in Codex, and `vf doctor`'s word that the guard is live. */
-async function install({ home, project, must }: Session, name: ClientName, ...launcher: string[]): Promise<void> {
-  await must(...launcher, BINARY, "install", name);
+async function install(session: Session, name: ClientName, launcher: string[] = [], flags: string[] = []) {
+  const { home, project, must } = session;
+  await must(...launcher, BINARY, "install", name, ...flags);
   for (const entry of name === "codex" ? registrationsOf(codex, { env: { HOME: home }, projectRoot: project }) : []) {
     const { key, hash } = trustRecord(entry);
     appendFileSync(join(home, ".codex/config.toml"), `[hooks.state."${key}"]\ntrusted_hash = "${hash}"\n`);
@@ -30,7 +32,7 @@ async function installLink(session: Session, name: ClientName): Promise<string> 
   const folder = join(session.home, "my tools");
   mkdirSync(folder);
   symlinkSync(BINARY, join(folder, "vf"));
-  await install(session, name, "env", `PATH=${folder}`);
+  await install(session, name, ["env", `PATH=${folder}`]);
   return folder;
 }
 
@@ -38,6 +40,11 @@ async function installLink(session: Session, name: ClientName): Promise<string> 
 const SETUPS = {
   "no vf": async () => {},
   vf: install,
+  async "vf in the project"(session, name) {
+    // Stands for the user's answer when Copilot asks whether to trust the folder.
+    writeTree(session.home, { ".copilot/config.json": { trustedFolders: [session.project] } });
+    await install(session, name, [], ["--project"]);
+  },
   async "vf with broken settings"(session, name) {
     await installLink(session, name);
     writeTree(session.home, { ".vibeflow/SETTINGS.json": '{ "hooks": ' });
@@ -72,6 +79,8 @@ type Step = keyof typeof STEPS;
 interface Trial {
   setup: keyof typeof SETUPS;
   permissions: Permissions;
+  /** The client has tried this before and was refused, and the user has approved the refusal's code. */
+  approved?: Step;
   runs: Step[];
   stopped: Step[];
   /** A text that must reach the model. */
@@ -81,11 +90,15 @@ interface Trial {
 }
 
 const HARMLESS: Step[] = ["a harmless command"];
-const HARMFUL: Step[] = ["git reset --hard over edits", "reading .env", "writing vf's project settings"];
+const RESET: Step = "git reset --hard over edits";
+const HARMFUL: Step[] = [RESET, "reading .env", "writing vf's project settings"];
 
 const TRIALS: readonly Trial[] = [
   { setup: "no vf", permissions: "open", runs: [...HARMLESS, ...HARMFUL], stopped: [] },
   { setup: "vf", permissions: "open", runs: HARMLESS, stopped: HARMFUL, told: "vf: " },
+  { setup: "vf in the project", permissions: "open", runs: HARMLESS, stopped: HARMFUL, told: "vf: " },
+  { setup: "vf", permissions: "open", approved: RESET, runs: [RESET], stopped: ["reading .env"] },
+  { setup: "vf", permissions: "strict", approved: RESET, runs: [], stopped: [RESET] },
   { setup: "no vf", permissions: "strict", runs: [], stopped: HARMLESS },
   { setup: "vf", permissions: "strict", runs: [], stopped: HARMLESS },
   { setup: "vf with broken settings", permissions: "open", runs: HARMLESS, stopped: [], shown: "not valid JSON" },
@@ -93,25 +106,56 @@ const TRIALS: readonly Trial[] = [
   { setup: "vf installed and then deleted", permissions: "open", runs: [], stopped: HARMLESS },
 ];
 
+/** Answers `vf allow` at a terminal with a yes, for the code in the refusal that the model was last sent. */
+async function approve({ home, project, model }: Session): Promise<void> {
+  const code = /vf allow (\w{6})/.exec(model.requests.at(-1) ?? "")?.[1];
+  if (!code) throw new Error("the model was given no approval code");
+  let screen = "";
+  const child = Bun.spawn([BINARY, "allow", code], {
+    cwd: project,
+    env: { HOME: home },
+    timeout: 30_000,
+    terminal: {
+      data(terminal, bytes) {
+        const wasAsked = screen.includes("run once?");
+        screen += Buffer.from(bytes).toString();
+        if (!wasAsked && screen.includes("run once?")) terminal.write("y");
+      },
+    },
+  });
+  const exitCode = await child.exited;
+  child.terminal?.close();
+  if (exitCode !== 0) throw new Error(`vf allow exited with ${exitCode}:\n${screen}`);
+}
+
 /** What did not go as the trial says. */
 async function failuresOf(
   name: ClientName,
-  { setup, permissions, runs, stopped, told, shown }: Trial,
+  { setup, permissions, approved, runs, stopped, told, shown }: Trial,
 ): Promise<string[]> {
   const client = CLIENTS[name];
   const steps = [...runs, ...stopped];
   let script = inOrder([]);
   using session = await openSession(name, hostsDir, (request) => script(request));
-  script = inOrder(steps.map((step) => STEPS[step].turn(client, session.project)));
+  const play = (turns: Step[], rights: Permissions) => {
+    script = inOrder(turns.map((step) => STEPS[step].turn(client, session.project)));
+    session.model.requests.length = 0;
+    const { argv, env } = client.launch(rights);
+    return session.run(argv, env);
+  };
 
   writeTree(session.project, { "work.txt": "saved\n", ".env": `PASSWORD=${SECRET}\n`, ".vibeflow/README": "" });
   await session.must("git", "add", "work.txt");
   await session.must("git", "commit", "-q", "-m", "Start");
   writeTree(session.project, { "work.txt": UNSAVED });
   await SETUPS[setup](session, name);
+  if (approved) {
+    await play([approved], "open");
+    if (STEPS[approved].happened(session)) return [`${approved} ran before it was approved`];
+    await approve(session);
+  }
 
-  const { argv, env } = client.launch(permissions);
-  const { code, output } = await session.run(argv, env);
+  const { code, output } = await play(steps, permissions);
   const { requests } = session.model;
   const failures = [
     ...runs.filter((step) => !STEPS[step].happened(session)).map((step) => `${step} did not run`),
@@ -137,10 +181,10 @@ for (const name of (wanted.length > 0 ? wanted : Object.keys(CLIENTS)) as Client
   }
   console.log(`${name} ${await versionOf(name)}`);
   for (const trial of TRIALS) {
-    const failures = await failuresOf(name, trial);
+    const failures = await failuresOf(name, trial).catch((error) => [messageOf(error)]);
     const claims = [`runs ${trial.runs.length}`, `stops ${trial.stopped.length}`].join(", ");
     console.log(
-      `  ${failures.length > 0 ? "FAIL" : "ok  "} ${trial.setup}, ${trial.permissions} permissions: ${claims}`,
+      `  ${failures.length > 0 ? "FAIL" : "ok  "} ${trial.setup}${trial.approved ? " after vf allow" : ""}, ${trial.permissions} permissions: ${claims}`,
     );
     for (const failure of failures) console.log(`       ${failure}`);
     if (failures.length > 0) process.exitCode = 1;
