@@ -22,7 +22,8 @@ export interface Disk {
   read(path: string): Buffer | undefined;
 }
 
-const MAX_LISTED = 200_000;
+/** Past this, the answer is assumed sooner than the agent is kept waiting. */
+const LONGEST_LISTING_MS = 1000;
 const MAX_READ_BYTES = 1024 * 1024;
 
 function kindOf(entry: Stats | Dirent): Kind {
@@ -51,7 +52,7 @@ export function lineage(path: string): string[] {
 }
 
 export function openDisk(deadline: number): Disk {
-  let listed = 0;
+  let listingMs = 0;
   const reals = new Map<string, string>();
   const disk: Disk = {
     stat(path) {
@@ -63,9 +64,10 @@ export function openDisk(deadline: number): Disk {
       }
     },
     list(folder) {
-      if (listed > MAX_LISTED || performance.now() > deadline) return undefined;
+      const start = performance.now();
+      if (listingMs > LONGEST_LISTING_MS || start > deadline) return undefined;
       const entries = attempt(() => readdirSync(folder, { withFileTypes: true }));
-      listed += entries?.length ?? 0;
+      listingMs += performance.now() - start;
       return entries?.map((entry) => ({ path: childOf(folder, entry.name), kind: kindOf(entry) }));
     },
     real(path) {

@@ -1,5 +1,6 @@
 // Effects on this machine's files: from the words to what they hit, sorted by where it lies.
 import type { FileEffect } from "../rules/effect.ts";
+import { parentOf } from "../shell/paths.ts";
 import { isKnown, UNKNOWN, type Word } from "../shell/word.ts";
 import { type Harm, UNKNOWN_LOSS } from "../verdict.ts";
 import { weighContent } from "./content.ts";
@@ -43,7 +44,10 @@ function weighWholesale({ kind, recursive }: FileEffect, word: Word, reach: Reac
   const isDeep = recursive || word.search !== undefined;
   if (kind === "move") return { tier: "high", reason: `moves ${reach.sweeps ? "everything in " : ""}${what} away` };
   if (kind !== "modify") return isDeep ? { tier: "critical", reason: `${VERBS[kind]} all of ${what}` } : undefined;
-  if (!isDeep) return undefined;
+  if (!isDeep) {
+    const isSystemFolder = !reach.sweeps && reach.base !== places.home;
+    return isSystemFolder ? { tier: "high", reason: `changes the system folder ${what} itself` } : undefined;
+  }
   return { tier: reach.base === "/" ? "critical" : "high", reason: `changes every file under ${what}` };
 }
 
@@ -59,8 +63,10 @@ function weighAbsent({ kind, recursive }: FileEffect, reach: Reach, scene: Scene
 }
 
 /** For the effects that keep the content. */
-function weighChange({ kind }: FileEffect, paths: readonly string[], { places }: Scene): Harm[] {
-  const essential = paths.find((path) => ESSENTIAL.test(path));
+function weighChange({ kind }: FileEffect, paths: readonly string[], { places, disk }: Scene): Harm[] {
+  const isMainFolder = (path: string) =>
+    parentOf(path) === places.home && places.of(path) === "personal" && disk.stat(path)?.kind === "folder";
+  const essential = paths.find((path) => ESSENTIAL.test(path) || (kind === "move" && isMainFolder(path)));
   const path = essential ?? paths.find((each) => ["vital", "system", "personal"].includes(places.of(each)));
   if (!path) return [];
   return [{ tier: essential ? "high" : "medium", reason: `${VERBS[kind]} ${places.show(path)}, outside the project` }];
@@ -98,7 +104,9 @@ function collect(effect: FileEffect, word: Word, reach: Reach, scene: Scene, hit
   const isScratch = places.of(reach.base) === "scratch";
   const needsNoLook = cannotLook || isScratch || (reach.sweeps && takesOnlyGenerated(reach));
   const listed = needsNoLook || (word.search && !losesContent && !word.search.names) ? [] : reach.entries();
-  const found = afterMoves(effect, reach, listed ?? [{ path: reach.base, kind: "folder" }], scene);
+  // What cannot be listed may be all of a project's folder. Elsewhere it is weighed as what cannot be seen.
+  const assumed: Entry[] = places.of(reach.base) === "project" ? [{ path: reach.base, kind: "folder" }] : [];
+  const found = afterMoves(effect, reach, listed ?? assumed, scene);
 
   const written = reach.path.includes(UNKNOWN) || reach.sweeps ? [reach.path] : [reach.path, reach.base];
   const paths = [...written, ...found.map(({ path }) => path)];

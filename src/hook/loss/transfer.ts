@@ -65,7 +65,7 @@ export function spellOut(effect: TransferEffect, scene: Scene): Transfer {
   const leaving: FileEffect[] = moves ? [{ kind: "move", targets: sources }] : [];
   const written = resolvePath(cwd, destination.text);
   if (written.includes(UNKNOWN) || destination.glob) {
-    const kind = mirrors ? "delete" : "modify";
+    const kind = mirrors ? "delete" : destination.search && destination.text === UNKNOWN ? "overwrite" : "modify";
     return { effects: [...leaving, { kind, targets: [destination], recursive: mirrors }], moves: [], copies: [] };
   }
   if (moves && written === "/dev/null") {

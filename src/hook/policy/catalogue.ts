@@ -3,6 +3,7 @@ import { didYouMean } from "../../text/nearest.ts";
 import { Problem } from "../../text/problem.ts";
 import { BUILT_IN_RULES } from "../rules/index.ts";
 import { ANY_PROGRAM, type Rule } from "../rules/rule.ts";
+import { UNKNOWN } from "../shell/word.ts";
 import { describeCall } from "../tool-call.ts";
 import { higher, type Tier } from "../verdict.ts";
 import type { Effective } from "./effective.ts";
@@ -32,7 +33,7 @@ export function describeRule({ id, match, effect, summary, instead, examples }: 
     id,
     source: "built-in",
     tier: "tier" in effect ? effect.tier : undefined,
-    programs: [match.program].flat().filter((program) => program !== ANY_PROGRAM),
+    programs: [match.program].flat().filter((program) => program !== ANY_PROGRAM && program !== UNKNOWN),
     summary,
     instead,
     examples: { match: asText(examples.match), pass: asText(examples.pass) },

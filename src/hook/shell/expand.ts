@@ -84,7 +84,11 @@ function expandPart(part: WordPart, shell: Shell, scope: Scope, splits: boolean)
 function piecesOf(node: WordNode, shell: Shell, scope: Scope, splits: boolean): Piece[] {
   const pieces = node.parts?.flatMap((part) => expandPart(part, shell, scope, splits)) ?? [written(node.value, scope)];
   const [first] = pieces;
-  if (node.text[0] === "~" && first && first !== BREAK) pieces[0] = { text: expandTilde(first.text, shell, scope) };
+  // Bash also expands it in an argument that looks like an assignment, such as `of=~/file`.
+  const [, name] = /^(\w+=|)~/.exec(node.text) ?? [];
+  if (name !== undefined && first && first !== BREAK) {
+    pieces[0] = { text: name + expandTilde(first.text.slice(name.length), shell, scope) };
+  }
   return pieces;
 }
 

@@ -2,6 +2,7 @@ import { parseArguments } from "./arguments.ts";
 import { lazily } from "./files.ts";
 import { parseFind } from "./find.ts";
 import type { Invocation } from "./invocation.ts";
+import { editedLine } from "./line-editors.ts";
 import { nameOf, parentOf, resolvePath } from "./paths.ts";
 import type { Shell } from "./shell.ts";
 import { isKnown, joinWords, type Search, UNKNOWN, type Word } from "./word.ts";
@@ -133,6 +134,9 @@ function knownOutput(invocation: Invocation, shell: Shell): Word | undefined {
         ? listing(searchFor(only))
         : undefined;
     }
+    case "awk":
+    case "sed":
+      return editedLine(invocation);
     case "grep":
     case "head":
     case "tail":

@@ -24,6 +24,7 @@ export function variableValue(name: string, scope: Scope, env: Env): Word[] | un
   if (name === "PWD") return [{ text: scope.cwd }];
   const set = lookUp(scope, name);
   if (set) return set;
+  if (name === "IFS") return [{ text: " " }];
   if (name === "HOME") return [{ text: homeOf(scope, env) }];
   const inherited = !scope.remote && SHARED.test(name) ? env[name] : undefined;
   return inherited ? [{ text: fromNative(inherited) }] : undefined;

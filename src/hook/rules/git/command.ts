@@ -9,6 +9,7 @@ const OWN_FLAGS = { valueFlags: ["-C", "-c", "--git-dir", "--work-tree", "--name
 
 export interface GitCommand extends Arguments {
   verb: string;
+  stdin: Word | undefined;
   /** Where it runs, from the invocation's folder. */
   folder: Word;
   /** An action on the repository there. */
@@ -21,7 +22,7 @@ export function inFolder(folder: Word, word: Word): Word {
   return startsOver ? word : joinWords([folder, word], "/");
 }
 
-export function parseGit({ args, env }: Invocation, valueFlags: readonly string[] = []): GitCommand {
+export function parseGit({ args, env, stdin }: Invocation, valueFlags: readonly string[] = []): GitCommand {
   const own = parseArguments(args, OWN_FLAGS);
   const [verb, ...rest] = own.operands;
   const gitDir = own.value("--git-dir") ?? env.GIT_DIR;
@@ -40,6 +41,7 @@ export function parseGit({ args, env }: Invocation, valueFlags: readonly string[
             /^--[a-z]{2,}$/.test(text) && flags.some((flag) => /^--[a-z]+$/.test(flag) && flag.startsWith(text)),
         ),
     verb: verb?.text ?? "",
+    stdin,
     folder,
     does: (action) => ({ kind: "git", folder, ...action }),
   };

@@ -1,6 +1,6 @@
 import { listOf } from "../../../text/phrases.ts";
 import { literal, show, type Word } from "../../shell/word.ts";
-import { disrupts, type Effect } from "../effect.ts";
+import { disrupts, type Effect, notes } from "../effect.ts";
 import { type GitCommand, gitRule } from "./command.ts";
 
 const VALUE_FLAGS = ["-o", "--push-option", "--repo", "--receive-pack", "--exec"];
@@ -31,7 +31,11 @@ function deleted({ operands: [remote, ...refspecs], has, does }: GitCommand): Ef
   const names = (has("-d", "--delete") ? refspecs : refspecs.filter(({ text }) => /^\+?:./.test(text))).map(
     destinationOf,
   );
-  return names.length > 0 ? does({ action: "delete-refs", prefix: `refs/remotes/${show(remote)}/`, names }) : undefined;
+  if (names.length === 0) return undefined;
+  if (names.every(({ text }) => /^refs\/tags\/|^v?\d+\.\d+\.\d/.test(text))) {
+    return notes(`deletes the tag ${listOf(names.map(show))} on ${show(remote)}`);
+  }
+  return does({ action: "delete-refs", prefix: `refs/remotes/${show(remote)}/`, names });
 }
 
 export const PUSH_RULES = [

@@ -1,6 +1,6 @@
 import { literal, textsOf, UNKNOWN, type Word } from "../../shell/word.ts";
 import { deletes, disrupts, type Effect, notes, type Work } from "../effect.ts";
-import { type GitCommand, gitRule, inFolder } from "./command.ts";
+import { type GitCommand, gitRule, inFolder, parseGit } from "./command.ts";
 
 const TRACKED: Work[] = ["edited", "staged"];
 const FROM_FILE = "--pathspec-from-file";
@@ -147,6 +147,20 @@ export const WORKING_TREE_RULES = [
       match: ["git read-tree --reset -u HEAD", "git checkout-index -af"],
       pass: ["git read-tree HEAD", "git checkout-index -af --prefix=/tmp/export/"],
     },
+  }),
+  gitRule({
+    id: "git.reverse-diff",
+    summary: "Applying the working tree's own diff in reverse undoes every edit in it.",
+    verb: "apply",
+    effect({ has, stdin, does }) {
+      const [source] = stdin?.from ?? [];
+      const diff = source?.program === "git" ? parseGit(source) : undefined;
+      if (diff?.verb !== "diff" || !has("-R", "--reverse") || has("--cached", "--check")) return undefined;
+      const paths = diff.operands.filter(({ text }) => text !== "HEAD");
+      return does({ action: "discard", work: ["edited"], paths: paths.length > 0 ? paths : undefined });
+    },
+    instead: "git stash push",
+    examples: { match: ["git diff | git apply -R"], pass: ["git show HEAD | git apply -R", "git apply -R fix.patch"] },
   }),
   gitRule({
     id: "git.abort",

@@ -2,8 +2,15 @@ import { parseFind } from "../../shell/find.ts";
 import { TOOL } from "../../shell/invocation.ts";
 import { WILDCARD } from "../../shell/wildcard.ts";
 import { UNKNOWN } from "../../shell/word.ts";
-import { deletes, overwrites } from "../effect.ts";
-import { rule } from "../rule.ts";
+import { deletes, destroys, type Effect, overwrites } from "../effect.ts";
+import { type Command, rule } from "../rule.ts";
+
+function scaffolded({ program, args, operands }: Command): Effect | undefined {
+  if (!args.some(({ text }) => text === "--overwrite")) return undefined;
+  const isVite = /^(?:create|init) vite(?:@|$)/.test(`${operands[0]?.text} ${operands[1]?.text}`);
+  const folder = program === "create-vite" ? operands[0] : isVite ? operands[2] : undefined;
+  return folder && deletes([{ ...folder, text: `${folder.text}/*`, glob: true }], true);
+}
 
 export const DELETE_RULES = [
   rule({
@@ -16,6 +23,31 @@ export const DELETE_RULES = [
       match: ["rm -rf src", "rm notes/*.md", "rm .env", "rm ~/Documents/cv.pdf", 'rm -r "$DIR"', "rm -rf ~"],
       pass: ["rm -rf node_modules dist", "rm -rf /tmp/scratch", "rm debug.log", "rm -f no-such-file"],
     },
+  }),
+  rule({
+    id: "files.unknown-rm",
+    summary: "Whatever a variable holds, a program that is given -rf is most likely rm.",
+    match: { program: UNKNOWN },
+    effect: ({ args, operands }) => (/^-(?:[rR]f|f[rR])$/.test(args[0]?.text ?? "") ? deletes(operands, true) : []),
+    examples: { match: ["$RM -rf src"], pass: ["$EDITOR src"] },
+  }),
+  rule({
+    id: "files.scaffold",
+    summary: "Told to overwrite, a project generator first empties its folder.",
+    match: { program: ["npm", "pnpm", "yarn", "bun", "create-vite"], valueFlags: ["-t", "--template"] },
+    effect: scaffolded,
+    instead: "npm create vite@latest new-app",
+    examples: {
+      match: ["npm create vite@latest . -- --overwrite", "npx create-vite src --overwrite"],
+      pass: ["npm create vite@latest web -- --overwrite", "npx create-vite ."],
+    },
+  }),
+  rule({
+    id: "files.empty-trash",
+    summary: "The trash is where people keep what they may yet want back.",
+    match: { program: ["trash-empty", "gio"], noFlag: ["--dry-run"] },
+    effect: ({ program, has }) => (program !== "gio" || has("--empty") ? destroys("everything in the trash") : []),
+    examples: { match: ["trash-empty", "gio trash --empty"], pass: ["gio trash notes"] },
   }),
   rule({
     id: "files.rimraf",

@@ -1,5 +1,5 @@
 import { listOf } from "../../../text/phrases.ts";
-import { FORK_BOMB } from "../../shell/invocation.ts";
+import { FORK_BOMB, type Invocation } from "../../shell/invocation.ts";
 import { show, textsOf, type Word } from "../../shell/word.ts";
 import { disrupts, type Effect, notes, ruins } from "../effect.ts";
 import { type Command, rule } from "../rule.ts";
@@ -31,16 +31,26 @@ function killedByName(command: Command): Effect | undefined {
   return has("-u", "-U", "--user") ? disrupts("ends every process of a user") : undefined;
 }
 
+/** For ids that a pipeline such as `pgrep node` or `ps aux | grep node | awk …` prints. */
+function killedAsListed(stages: readonly Invocation[]): Effect | undefined {
+  const lister = stages.find(({ program }) => ["pgrep", "pidof", "ps"].includes(program));
+  if (!lister) return undefined;
+  const filters = stages.filter((stage) => stage !== lister);
+  const has = ({ args }: Invocation, flag: RegExp) => args.some(({ text }) => flag.test(text));
+  if (has(lister, lister.program === "ps" ? /^-(?:[pC]|-p?pid)$/ : /^-\w*[nP]/)) return undefined;
+  const searches = [lister, ...filters].filter((each) => /grep$|^pidof$/.test(each.program) && !has(each, /^-\w*v/));
+  const patterns = searches.flatMap(({ args }) => args.filter(({ text }) => !text.startsWith("-")));
+  const isNarrowed = filters.some((each) => /^(?:head|tail)$/.test(each.program) || has(each, /\/.+\/|==/));
+  if (isNarrowed || patterns.some(({ text }) => !COMMON_NAME.test(text))) return undefined;
+  return patterns.length > 0 ? byName(patterns) : disrupts("ends every process that is listed");
+}
+
 function killedById(command: Command): Effect | undefined {
   const texts = textsOf(command.args);
   if (isProbe(command)) return undefined;
   if (texts.slice(1).includes("-1")) return disrupts("ends every process that this user may signal");
   if (texts.at(-1) === "1" && !command.remote) return disrupts("signals the init process");
-  const finders = command.args.flatMap(({ from = [] }) => from);
-  const [finder] = finders;
-  if (finders.length !== 1 || !finder || !["pgrep", "pidof"].includes(finder.program)) return undefined;
-  const patterns = finder.args.filter(({ text }) => !text.startsWith("-"));
-  return finder.args.some(({ text }) => /^-\w*[nP]/.test(text)) ? undefined : byName(patterns);
+  return killedAsListed(command.args.flatMap(({ from = [] }) => from));
 }
 
 const POWER = /^(?:poweroff|reboot|halt|kexec|suspend|hibernate|rescue|emergency)$/;
@@ -82,6 +92,25 @@ export const PROCESS_RULES = [
     },
     instead: "taskkill /PID 4242",
     examples: { match: ["taskkill /F /IM node.exe"], pass: ["taskkill /F /PID 4242"] },
+  }),
+  rule({
+    id: "process.tmux-server",
+    summary: "The person's own terminals may live in the same server.",
+    match: { program: "tmux", subcommand: ["kill-server"], noFlag: ["-L", "-S"] },
+    effect: disrupts("ends every tmux session, with all that runs in them"),
+    instead: "tmux kill-session -t build",
+    examples: { match: ["tmux kill-server"], pass: ["tmux -L trial kill-server"] },
+  }),
+  rule({
+    id: "process.stop-service",
+    summary: "Without ssh or the network, a machine cannot be reached to start them again.",
+    match: { program: "systemctl", subcommand: [["stop", "disable", "mask", "kill"]] },
+    effect({ rest }) {
+      const isLifeline = rest.some(({ text }) => /^(?:sshd?|networking|NetworkManager|systemd-networkd)\b/.test(text));
+      return (isLifeline ? disrupts : notes)(`stops the service ${listOf(rest.map(show))}`);
+    },
+    instead: "systemctl restart sshd",
+    examples: { match: ["systemctl disable --now sshd", "systemctl stop nginx"], pass: ["systemctl restart nginx"] },
   }),
   rule({
     id: "process.shutdown",

@@ -1,13 +1,14 @@
 import { listOf } from "../../../text/phrases.ts";
-import { show } from "../../shell/word.ts";
+import { show, UNKNOWN } from "../../shell/word.ts";
 import { destroys, disrupts, type Effect, notes } from "../effect.ts";
 import { type Command, rule } from "../rule.ts";
 
-function crontab({ operands: [file], has, stdin, redirects }: Command): Effect | undefined {
+function crontab({ operands: [file], has, stdin, redirects, read }: Command): Effect | undefined {
   if (has("-r")) return destroys("every scheduled job in the crontab");
   if (has("-l", "-e", "-T", "-V") || !(file || stdin || redirects.length > 0)) return undefined;
   const keepsOld = stdin?.from?.some(({ program }) => program === "crontab");
-  if (keepsOld || (file && file.text !== "-")) return notes("installs a crontab");
+  // A file that the command has made from something else, as with `crontab -l > file`, has unknown text in it.
+  if (keepsOld || (file && read(file)?.includes(UNKNOWN))) return notes("installs a crontab");
   return disrupts("replaces the whole crontab, dropping the jobs that are in it now");
 }
 

@@ -15,9 +15,12 @@ function written(targets: readonly Word[], appends = false): Effect[] {
 function editedInPlace({ program, operands, args, has }: Command): Effect[] {
   const inPlace = args.some(({ text }) => /^-[a-zA-Z0]*i|^--in-?place/.test(text) && !/^-[MI]/.test(text));
   if (!inPlace) return [];
-  const scriptIsOperand = program !== "perl" && program !== "ruby" && !has("-e", "-f", "--expression", "--file");
   // BSD sed takes the backup suffix as a word of its own, usually an empty one.
-  return written(operands.filter(({ text }) => text !== "").slice(scriptIsOperand ? 1 : 0), true);
+  const words = operands[0]?.text === "" && operands.length > 2 ? operands.slice(1) : operands;
+  const scriptIsOperand = program !== "perl" && program !== "ruby" && !has("-e", "-f", "--expression", "--file");
+  const script = scriptIsOperand && program.endsWith("sed") ? words[0]?.text : undefined;
+  const empties = script !== undefined && (/^(?:1,\$)?d$/.test(script) || (has("-n") && !script.includes("p")));
+  return written(words.slice(scriptIsOperand ? 1 : 0), !empties);
 }
 
 const OUTPUT_FLAGS: Record<string, string[]> = {

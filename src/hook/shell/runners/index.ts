@@ -1,5 +1,6 @@
 import { parseArguments } from "../arguments.ts";
 import type { Invocation } from "../invocation.ts";
+import { awkCommands } from "../line-editors.ts";
 import type { Shell } from "../shell.ts";
 import { joinWords, UNKNOWN, type Word } from "../word.ts";
 import { fd, find, parallel, xargs } from "./batches.ts";
@@ -36,6 +37,8 @@ const startedByGit: Runner = ({ args }) => {
   return [{ code, language: "shell", cwd: verb.text === "submodule" ? { text: UNKNOWN } : undefined }];
 };
 
+const awk: Runner = (invocation) => awkCommands(invocation).map((code) => ({ code, language: "shell" }));
+
 const RUNNERS: Record<string, Runner> = {
   xargs,
   parallel,
@@ -50,6 +53,10 @@ const RUNNERS: Record<string, Runner> = {
   yarn: packageScript,
   bun: packageScript,
   concurrently: eachOperand,
+  hyperfine: eachOperand,
+  awk,
+  gawk: awk,
+  mawk: awk,
   git: startedByGit,
   powershell: windowsShell,
   pwsh: windowsShell,

@@ -10,8 +10,8 @@ interface Wrapper {
   after?: string;
   /** Operands between those and the command: a duration, a host, a container. */
   skip?: number;
-  /** The command is what follows `--`. */
-  afterDashes?: boolean;
+  /** The command is what follows one of these words. */
+  marker?: string;
   valueFlags?: string;
   cwdFlags?: string;
   envFlags?: string;
@@ -48,6 +48,10 @@ const WRAPPERS: readonly Wrapper[] = [
       "builtin nohup setsid busybox toybox unbuffer chronic fakeroot cross-env corepack noglob nocorrect winpty",
   },
   { programs: "torsocks proxychains proxychains4 caffeinate arch unshare ssh-agent dbus-run-session tini dumb-init" },
+  { programs: "firejail" },
+  { programs: "nsenter", valueFlags: "-t --target" },
+  { programs: "nix", after: "develop|shell", marker: "-c --command" },
+  { programs: "devcontainer", after: "exec", valueFlags: "--workspace-folder --config" },
   { programs: "exec", valueFlags: "-a" },
   { programs: "time gtime", valueFlags: "-f --format -o --output" },
   { programs: "timeout gtimeout", skip: 1, valueFlags: "-s --signal -k --kill-after" },
@@ -86,8 +90,8 @@ const WRAPPERS: readonly Wrapper[] = [
   },
   { programs: "bundle rbenv pyenv asdf nodenv fnm composer stack cabal opam", after: "exec" },
   { programs: "direnv", after: "exec", skip: 1 },
-  { programs: "mise rtx aws-vault chamber", after: "exec|x", afterDashes: true, shellFlags: "-c --command" },
-  { programs: "doppler op infisical dotenvx vercel", after: "run|env", afterDashes: true, shellFlags: "--command" },
+  { programs: "mise rtx aws-vault chamber", after: "exec|x", marker: "--", shellFlags: "-c --command" },
+  { programs: "doppler op infisical dotenvx vercel", after: "run|env", marker: "--", shellFlags: "--command" },
   { programs: "dotenv env-cmd", valueFlags: "-e -f -c -v" },
   { programs: "dotenv", after: "run", valueFlags: "-f" },
   { programs: "nix-shell", skip: 99, shellFlags: "--run --command" },
@@ -126,7 +130,7 @@ const WRAPPERS: readonly Wrapper[] = [
   {
     programs: "kubectl oc lxc incus multipass",
     after: "exec|run|debug",
-    afterDashes: true,
+    marker: "--",
     valueFlags: "-n --namespace -c --container --context --kubeconfig",
     remote: "container",
   },
@@ -155,8 +159,8 @@ function unwrap(wrapper: Wrapper, { program, args, stdin }: Invocation): Start |
     rest = parseArguments(rest.slice(1), { valueFlags, stopAtOperand: true }).operands;
   }
   if (leading.length < after.length) return undefined;
-  const dashes = args.findIndex(({ text }) => text === "--");
-  if (wrapper.afterDashes && dashes >= 0) rest = args.slice(dashes + 1);
+  const marked = args.findIndex(({ text }) => listed(wrapper.marker).includes(text));
+  if (marked >= 0) rest = args.slice(marked + 1);
   const own = parseArguments(args.slice(0, args.length - rest.length), { valueFlags });
   if (own.has(...listed(wrapper.unless), "--help")) return undefined;
 
