@@ -57,6 +57,12 @@ test.each([
   ["sh again.sh", ["/p: a"]],
   ["echo 'rm a' > /tmp/s; . /tmp/s", ["/p: a"]],
   ["npm run deep", ["/p: a", "/p: -r|c"]],
+  [`awk '{ system("rm -r " $1 ".o") }' list`, ["/p: -r|?.o"]],
+  [`awk '{ print "system(rm a)" }' list`, []],
+  [`ls | awk '{print "rm", $1}' | sh`, ["/p: ?"]],
+  ["ls | sed 's/^/rm -r /' | sh", ["/p: -r|?"]],
+  ["rm$IFS-r of=~/a", ["/p: -r|of=/h/a"]],
+  ["nix develop .#ci -c rm a", ["/p: a"]],
   ["rm a; if then fi (", ["/p: a"]],
 ])("%j runs %j", (command, expected) => {
   expect(removals(command)).toEqual(expected);
