@@ -2,27 +2,9 @@ import { execFileSync, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { claudePayload, sandbox, VF } from "../support/sandbox.ts";
+import { claudePayload, VF } from "../support/sandbox.ts";
+import { guarded } from "../undo/guarded.ts";
 import { snapshot, writeAwkwardFiles } from "../undo/support.ts";
-
-function guarded(limits = {}) {
-  const box = sandbox();
-  box.userSettings({ hooks: { undo: true, ...limits } });
-  const shell = (command) => execFileSync("sh", ["-c", command], { cwd: box.project, env: box.env, stdio: "pipe" });
-  return {
-    ...box,
-    shell,
-    store: join(box.home, ".vibeflow/undo"),
-    /** Puts the command to the hook and then really runs it, in the sandbox. */
-    async run(command) {
-      const answer = await box.hook(command);
-      shell(command);
-      return answer;
-    },
-    undo: (...args) => box.vf(["undo", ...args]),
-    copies: async () => JSON.parse((await box.vf(["undo", "list", "--json"])).stdout).copies,
-  };
-}
 
 /** Tracked, edited and untracked files side by side, with every awkward kind among them. */
 function inMidWork() {
@@ -44,6 +26,9 @@ test.each([
   "find src/untracked -delete",
   "find src -type f -delete",
   "> notes.md",
+  "rm notes.md src/lib.ts",
+  "cp notes.md src/app.ts",
+  "git stash push -u && git stash drop",
 ])("after %s, vf undo restores every byte", async (command) => {
   const box = inMidWork();
   const before = snapshot(box.project);
@@ -87,16 +72,19 @@ test("the hook writes nothing to the repository, and copies no build output", as
   expect(snapshot(join(box.project, ".git"))).toEqual(before);
 });
 
-test.each(["git stash drop", "git stash clear"])("after %s, the stash is as it was", async (command) => {
-  const box = guarded();
-  box.commit({ a: "saved" });
-  box.shell("echo 1 > a; git stash push -m first; echo 2 > a; echo new > b; git stash push -u -m second");
-  const stash = () => box.git("stash", "list", "--format=%H %gs");
-  const before = stash();
-  expect((await box.run(command)).reason).toMatch(/noted/i);
-  expect((await box.undo("--yes")).code).toBe(0);
-  expect(stash()).toBe(before);
-});
+test.each(["git stash drop", "git stash clear", "git stash drop; git stash drop"])(
+  "after %s, the stash is as it was",
+  async (command) => {
+    const box = guarded();
+    box.commit({ a: "saved" });
+    box.shell("echo 1 > a; git stash push -m first; echo 2 > a; echo new > b; git stash push -u -m second");
+    const stash = () => box.git("stash", "list", "--format=%H %gs");
+    const before = stash();
+    expect((await box.run(command)).reason).toMatch(/noted/i);
+    expect((await box.undo("--yes")).code).toBe(0);
+    expect(stash()).toBe(before);
+  },
+);
 
 test("a deleted branch comes back", async () => {
   const box = guarded();
@@ -106,6 +94,53 @@ test("a deleted branch comes back", async () => {
   await box.run("git branch -D spike");
   await box.undo("--yes");
   expect(box.git("rev-parse", "refs/heads/spike")).toBe(tip);
+});
+
+test("a deleted tag comes back with its annotation", async () => {
+  const box = guarded();
+  box.commit({ a: "saved" });
+  box.git("tag", "-a", "v1", "-m", "the first");
+  const tag = box.git("rev-parse", "v1");
+  expect((await box.run("git tag -d v1")).stdout).toBe("");
+  await box.undo("--yes");
+  expect(box.git("rev-parse", "refs/tags/v1")).toBe(tag);
+});
+
+test.each([
+  ["a detached HEAD", "git checkout --detach; git branch -D spike", "git reset --hard main"],
+  ["a branch that the call first switches to", "git checkout main", "git switch spike && git reset --hard main"],
+])("the commits that a reset takes from %s come back", async (_, before, command) => {
+  const box = guarded();
+  box.commit({ a: "saved" });
+  box.shell("git checkout -b spike; echo 1 > a; git commit -am spike");
+  const tip = box.git("rev-parse", "spike");
+  box.shell(before);
+  await box.run(command);
+  await box.undo("--yes");
+  expect(box.git("branch", "--contains", tip)).not.toBe("");
+});
+
+test("a deleted folder comes back with its empty folders, and without its build output", async () => {
+  const box = guarded();
+  box.commit({ ".gitignore": "dist\n*.log\n", "pkg/build/tracked.ts": "saved" });
+  box.write({ "pkg/new.ts": "mine" });
+  box.shell("mkdir pkg/empty");
+  const before = snapshot(box.project);
+  box.write({ "pkg/dist/out.js": "x", "pkg/node_modules/a/index.js": "x", "pkg/debug.log": "x" });
+  await box.run("rm -rf pkg");
+  await box.undo("--yes");
+  expect(snapshot(box.project)).toEqual(before);
+});
+
+test("a file that the agent's own tool replaces comes back, from an owner-only store", async () => {
+  const box = guarded();
+  box.write({ "notes.md": "mine" });
+  const input = claudePayload(box.project, "Write", { file_path: join(box.project, "notes.md"), content: "new" });
+  expect(await box.vf(["hook"], { input })).toMatchObject({ code: 0, stdout: "" });
+  expect(box.shell("find ~/.vibeflow/undo ! -perm 600 ! -perm 700").toString()).toBe("");
+  box.write({ "notes.md": "new" });
+  await box.undo("--yes");
+  expect(box.shell("cat notes.md").toString()).toBe("mine");
 });
 
 test("a reset's commits, edits and content that was only staged all come back", async () => {

@@ -1,3 +1,4 @@
+import { execSync } from "node:child_process";
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { saveCopy } from "../../../src/undo/save.ts";
@@ -21,6 +22,15 @@ function overwriting(place: Place): Subject {
   let round = 0;
   const before = () => writeFileSync(join(place.cwd, "notes.md"), `draft ${round++}`);
   return { ...hookCall(place, "echo new > notes.md"), before };
+}
+
+/** The hook must ask git before it knows that this call loses nothing. */
+function overwritingCommitted(place: Place): Subject {
+  writeFileSync(join(place.cwd, "saved.md"), "saved");
+  const script =
+    "git init -q && git add saved.md && git -c user.name=bench -c user.email=bench@example.com commit -qm saved";
+  execSync(script, { cwd: place.cwd, env: place.env });
+  return hookCall(place, "echo new > saved.md");
 }
 
 function fillStore(place: Place, copies: number): void {
@@ -47,10 +57,14 @@ export const suite: Suite = async ({ place }) => {
   const one = await interleave({ off: overwriting(off), fresh: overwriting(fresh), full: overwriting(full) }, 50);
   if (!existsSync(storeOf(fresh))) throw new Error("an overwrite made no copy");
 
+  const inGit = (undo: boolean) => overwritingCommitted(place(settings(undo)));
+  const held = await interleave({ off: inGit(false), on: inGit(true) }, 50);
+
   const saving = { ms: thousand.on.ms - thousand.off.ms };
   return [
     ratio("a call that loses nothing: undo on / off", ordinary.on, ordinary.off, { atMost: 1.05 }),
     ratio("saving 1,000 small files, past the hook's own time / cp -a", saving, thousand.cp, { atMost: 2 }),
+    ratio("overwriting a file that git holds: undo on / off", held.on, held.off),
     ratio("overwriting one file: undo on / off", one.fresh, one.off),
     ratio("overwriting one file: 500 copies in the store / a new store", one.full, one.fresh, { atMost: 1.3 }),
   ];

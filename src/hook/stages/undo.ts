@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import { count } from "../../text/phrases.ts";
 import { oneLine } from "../../text/printable.ts";
 import { type SaveOutcome, saveCopy } from "../../undo/save.ts";
 import { openStore } from "../../undo/store.ts";
@@ -30,14 +29,14 @@ function isCoverable({ findings, raisedByJudge }: Verdict): boolean {
   return grave.length > 0 && !raisedByJudge && grave.every(({ loss, guardChange }) => loss?.complete && !guardChange);
 }
 
-function promptNotes(outcome: SaveOutcome, refs: number): string[] {
-  if (outcome.status === "nothing") return ["No copy was made: there is nothing there to copy yet."];
-  if (outcome.status === "failed") return [`No copy was made: ${oneLine(outcome.reason, 400)}.`];
+function noteOn(outcome: SaveOutcome, notedRefs: boolean): string {
+  if (outcome.status === "nothing") return "No copy was made: there is nothing there to copy yet.";
+  if (outcome.status === "failed") return `No copy was made: ${oneLine(outcome.reason, 400)}.`;
   const notes: string[] = [];
   if (outcome.status === "partial") notes.push(`Only a partial copy was made: ${oneLine(outcome.reason, 400)}.`);
   else if (outcome.copied) notes.push("A whole copy was made of the local files at risk.");
-  if (refs > 0) notes.push(`The commits of ${count(refs, "ref")} are noted, not copied: git may prune them in time.`);
-  return [[...notes, `To bring back what was kept: vf undo ${outcome.id}`].join(" ")];
+  if (notedRefs) notes.push("The commits at risk are noted, not copied: they can come back until git prunes them.");
+  return [...notes, `To restore: vf undo ${outcome.id}`].join(" ");
 }
 
 /** A call that passes is worth a word only when a limit or a fault kept something known out of its copy. */
@@ -52,7 +51,9 @@ export const saveCopies: Stage = async (verdict, context) => {
   const all = (pick: (loss: Loss) => string[] | undefined) =>
     losses.flatMap((loss) => pick(loss) ?? []).map((path) => resolve(path));
   const deadline = copyingDeadline(context);
-  const { refs, staged, shortfalls } = gitHoldings(losses, openGit(settings.env, deadline));
+  // A slow git must leave time for the files.
+  const git = openGit(settings.env, (performance.now() + deadline) / 2);
+  const { refs, staged, shortfalls } = gitHoldings(losses, git);
   const isAsked = interrupts(verdict);
   const coverable = isCoverable(verdict);
 
@@ -71,8 +72,8 @@ export const saveCopies: Stage = async (verdict, context) => {
     skipsFolder: isBuildOutputName,
   });
 
-  const said = isAsked || fellShort(outcome) ? promptNotes(outcome, refs.length) : [];
-  const notes = [...verdict.notes, ...said.map((note) => (isAsked ? note : `vf: ${note}`))];
+  const note = noteOn(outcome, refs.length > 0);
+  const notes = [...verdict.notes, ...(isAsked ? [note] : fellShort(outcome) ? [`vf: ${note}`] : [])];
   if (!("id" in outcome)) return { ...verdict, notes };
   // A file that the guard saw and the copy did not find is not known to be safe, unless only the index had it.
   const isSaved = (path: string) => staged.some((file) => file.path === path);
