@@ -103,6 +103,8 @@ function shortlyBefore(deadline: number): AbortSignal & Disposable {
   const left = deadline - performance.now();
   const expire = () => controller.abort(new Error("no answer before the hook's deadline"));
   const timer = setTimeout(expire, Math.max(0, left - Math.min(WIND_UP_MS, left / 3)));
+  // An analysis that ran out of time may have missed a graver finding, so its verdict must reach no model.
+  if (left <= 0) expire();
   return Object.assign(controller.signal, { [Symbol.dispose]: () => clearTimeout(timer) });
 }
 
