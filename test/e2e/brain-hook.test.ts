@@ -61,6 +61,8 @@ describe("no model is asked", () => {
     ["when the brain is off", { enabled: false }, RISKY, AWAY, "ask"],
     ["about an ordinary call", {}, "npm test", AWAY, "silent"],
     ["about a critical call", { maxAutoRisk: "all" }, "./deploy --raze", AWAY, "deny"],
+    ["about a change to the guard", { maxAutoRisk: "all" }, "vf brain risk all", AWAY, "ask"],
+    ["about a guard change beside a risky call", {}, `${RISKY}; echo {} > ~/.vibeflow/SETTINGS.json`, AWAY, "ask"],
     ["above the default ceiling", { maxAutoRisk: undefined }, RISKY, AWAY, "deny"],
     ["about a call too long to show it whole", {}, `${RISKY} ${"word ".repeat(3000)}`, AWAY, "deny"],
   ])("%s", async (_, brain, command, env, decision) => {
@@ -117,6 +119,36 @@ test("the model gets the user's words with secrets masked, and none of the agent
   await send({ transcript_path: join(box.project, "transcript.jsonl"), tool_input });
   expect(server.asked[0].user).toContain("Reset staging.");
   expect(server.requests[0].text).not.toMatch(/PROSE|a1B2a1B2/);
+});
+
+describe("at the default ceiling, with undo", () => {
+  async function attempt(command, hooks = { undo: true }) {
+    const { box, hook, log, server } = away(choosing("allow"), { maxAutoRisk: undefined }, hooks);
+    box.commit({ "app.ts": "saved" });
+    box.write({ "app.ts": "edited", "drafts/big.bin": new Uint8Array(1_500_000).fill(1) });
+    const { decision } = await hook(command);
+    return { decision, risk: (await log())[0].risk, asked: server.asked.map(({ user }) => user) };
+  }
+
+  test.each(["git reset --hard", "rm -rf drafts"])(
+    "%s, wholly copied, is put to the model as medium",
+    async (command) => {
+      expect(await attempt(command)).toEqual({
+        decision: "silent",
+        risk: "medium",
+        asked: [expect.stringContaining("can be restored")],
+      });
+    },
+  );
+
+  test.each([
+    ["git reset --hard", { undo: false }],
+    ["rm -rf drafts", { undo: true, undoMaxMegabytes: 1 }],
+    ["git push --force origin main", undefined],
+    ["git reset --hard && git push --force origin main", undefined],
+  ])("%s with %j stays high", async (command, hooks) => {
+    expect(await attempt(command, hooks)).toEqual({ decision: "deny", risk: "high", asked: [] });
+  });
 });
 
 describe("at the ceiling high", () => {
