@@ -22,6 +22,7 @@ const HOME = tab("Decisions", decisionsView);
 const TABS = [HOME, tab("Judge", judgeView), tab("Brain", brainView), tab("Run", runView), tab("Undo", undoView)];
 const links = TABS.map(({ link }) => link);
 
+const icon = document.querySelector<HTMLLinkElement>("link[rel=icon]");
 const place = region((repo: string) => repo, { class: "place" });
 const settingsProblems = region((problems: string[]) => problems.map((text) => problem(text, "warn")));
 const failure = region((text: string | undefined) => text && problem(text), { class: "stack", role: "alert" });
@@ -71,7 +72,7 @@ document.body.append(
   h(
     "header",
     { class: "top" },
-    h("h1", {}, "vf ", h("span", {}, "Control Center")),
+    h("h1", {}, h("img", { src: icon?.href, alt: "", width: 20, height: 20 }), "vf ", h("span", {}, "Control Center")),
     h("nav", { "aria-label": "Sections" }, links),
     place.element,
   ),

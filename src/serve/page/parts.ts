@@ -1,14 +1,26 @@
+import { oneLine } from "../../text/printable.ts";
 import { messageOf } from "../../text/problem.ts";
 import { type Child, fill, h } from "./dom.ts";
-import { moment, sentence } from "./format.ts";
+import { dated, moment, sentence } from "./format.ts";
 
 /** The page's colours, by meaning. A colour never stands without a word. */
 export type Tone = "quiet" | "good" | "warn" | "ask" | "bad";
 
+const TITLE_LENGTH = 160;
+
 export const badge = (tone: Tone, text: string) => h("span", { class: `badge ${tone}` }, text);
 export const code = (text: string) => h("code", {}, text);
 export const muted = (...children: Child[]) => h("span", { class: "muted" }, children);
-export const timeOf = (time: string | number) => h("time", {}, moment(time));
+export const timeOf = (time: string | number) => h("time", { title: dated(time) }, moment(time));
+
+/** Text that may be long: it scrolls, by keyboard too. */
+export const block = (text: string) => h("pre", { tabindex: 0 }, text);
+
+/** A command as a row's title, and in full for the row's body if the title is not all of it. */
+export function commandParts(command: string): { title: HTMLElement; whole: Child } {
+  const line = oneLine(command, TITLE_LENGTH);
+  return { title: code(line), whole: line !== command && block(command) };
+}
 
 /** A sentence of vf's own, with what it puts in backticks set as code. */
 export function prose(text: string): Child {

@@ -1,4 +1,3 @@
-import { groundsOf } from "../../../brain/decision.ts";
 import type { BrainCouncilVote, BrainLlmCall, BrainTierStep } from "../../../brain/events.ts";
 import type { Usage } from "../../../brain/provider.ts";
 import type { BrainStatus, DecisionRecord } from "../../../brain/wiring/index.ts";
@@ -27,17 +26,17 @@ function looksOf({ decision }: DecisionRecord): [Tone, string] {
 
 function stepOf({ tier, outcome, reason, durationMs }: BrainTierStep): HTMLElement {
   const took = durationMs ? ` in ${duration(durationMs)}` : "";
-  return h("li", {}, h("strong", {}, tier), ` ${OUTCOMES[outcome] ?? outcome}${took} `, muted(reason));
+  return h("li", {}, h("strong", {}, tier), ` ${OUTCOMES[outcome] ?? outcome}${took}`, reason && muted(` · ${reason}`));
 }
 
 function callOf({ label, usage, durationMs, error, unusable }: BrainLlmCall): HTMLElement {
   const details = [duration(durationMs), usage && tokensOf(usage), error ?? unusable];
-  return h("p", {}, label, " ", muted(details.filter(Boolean).join(" · ")));
+  return h("p", {}, label, muted(" · ", details.filter(Boolean).join(" · ")));
 }
 
 function voteOf({ persona, label, veto, round, choice, rationale }: BrainCouncilVote): HTMLElement {
   const seat = `${persona} (${label}${veto ? ", with a veto" : ""}), round ${round}: `;
-  return h("p", {}, seat, h("strong", {}, choice ?? "no valid vote"), " ", muted(rationale));
+  return h("p", {}, seat, h("strong", {}, choice ?? "no valid vote"), rationale && muted(` · ${rationale}`));
 }
 
 function decisionRow(record: DecisionRecord): HTMLElement {
@@ -53,16 +52,12 @@ function decisionRow(record: DecisionRecord): HTMLElement {
       aside: tokens > 0 && amount(tokens, "token"),
     },
     facts({
-      Question: question,
       Answer: decision.type === "answer" && decision.text,
-      Why: groundsOf(decision),
       Path: h("ol", { class: "path" }, path.map(stepOf)),
       Votes: votes.length > 0 && votes.map(voteOf),
       Calls: calls.length > 0 && calls.map(callOf),
-      Risk: `${record.risk}, from the source "${record.source}"`,
-      Took: duration(record.durationMs),
+      Request: [code(id), muted(` · ${record.risk} risk · source: ${record.source} · ${duration(record.durationMs)}`)],
       Outcome: record.outcome,
-      Id: code(id),
     }),
   );
 }

@@ -1,9 +1,8 @@
 import type { HistoryRecord } from "../../../hook/history/record.ts";
 import { type Decision, rank, type Tier } from "../../../hook/verdict.ts";
-import { oneLine } from "../../../text/printable.ts";
 import { h } from "../dom.ts";
 import { amount, sentence, shortPath } from "../format.ts";
-import { badge, code, facts, muted, prose, row, type Tone, timeOf } from "../parts.ts";
+import { badge, code, commandParts, facts, muted, prose, row, type Tone, timeOf } from "../parts.ts";
 
 export const DECISION_LOOKS: Record<Decision, { word: string; tone: Tone }> = {
   allow: { word: "allowed", tone: "quiet" },
@@ -12,17 +11,10 @@ export const DECISION_LOOKS: Record<Decision, { word: string; tone: Tone }> = {
   block: { word: "blocked", tone: "bad" },
 };
 
-const SETTLERS = { approval: "Approved with vf allow", brain: "Settled by the brain" };
+const SETTLERS = { approval: "approved with vf allow", brain: "settled by the brain" };
 
-function findingOf({ tier, reason, rule, instead }: HistoryRecord["findings"][number]): HTMLElement {
-  return h(
-    "p",
-    {},
-    sentence(reason),
-    " ",
-    muted(`${tier} · ${rule}`),
-    instead && [h("br"), muted("Safer: "), code(instead)],
-  );
+function findingOf({ reason, rule, instead }: HistoryRecord["findings"][number]): HTMLElement {
+  return h("p", {}, sentence(reason), " ", muted(`(${rule})`), instead && [h("br"), muted("Safer: "), code(instead)]);
 }
 
 function withoutFindings(tier: Tier): string {
@@ -34,22 +26,23 @@ export function decisionRow(record: HistoryRecord, home: string | undefined): HT
   const { word, tone } = DECISION_LOOKS[decision];
   const notable = findings.find((finding) => rank(finding.tier) >= rank("medium"));
   const subtitle = [notable && sentence(notable.reason), settledBy && sentence(SETTLERS[settledBy])];
+  const { title, whole } = commandParts(command);
   return row(
     {
       lead: timeOf(time),
       status: badge(tone, word),
-      title: code(oneLine(command, 300)),
+      title,
       subtitle: subtitle.filter(Boolean).join(" "),
       aside: record.host,
     },
-    h("pre", { tabindex: 0 }, command),
+    whole,
     omitted ? muted(`The history did not keep its last ${amount(omitted, "character")}.`) : undefined,
     facts({
       Why: findings.length > 0 ? findings.map(findingOf) : withoutFindings(tier),
       Notes: notes.length > 0 && notes.map((note) => h("p", {}, prose(note))),
       "To approve": approval && [code(`vf allow ${approval.code}`), " in your own terminal"],
       "Undo copy": copy && h("a", { href: `#undo/${encodeURIComponent(copy)}` }, copy),
-      Tier: record.raisedByJudge ? `${tier}, raised by the judge` : tier,
+      Tier: [tier, record.raisedByJudge && ", raised by the judge", settledBy && `, ${SETTLERS[settledBy]}`],
       Call: `${record.tool} in ${shortPath(record.cwd, home)}`,
     }),
   );

@@ -36,7 +36,7 @@ function siteToggle(site: CallSite): Field {
 
 function threshold(key: "runAtConfidence" | "acceptAtConfidence", name: string, meaning: string): Field {
   const input = h("input", { type: "number", min: 0, max: 1, step: "any", required: true });
-  const label = h("label", { class: "check" }, input, h("span", {}, name, " ", muted(meaning)));
+  const label = h("label", { class: "check" }, input, h("span", {}, name, muted(`: ${meaning}`)));
   return { input, label, read: (all) => all[key], write: (all, value) => Object.assign(all, { [key]: value }) };
 }
 
@@ -47,8 +47,8 @@ export function judgeForm(onSaved: () => Promise<void>) {
   const groups = {
     Judge: [toggle("enabled", "Switched on"), toggle("redactSecrets", "Mask recognisable secrets before sending")],
     "Confidence thresholds": [
-      threshold("runAtConfidence", "run", "below this, an answer is not used"),
-      threshold("acceptAtConfidence", "accept", "from this, a no fails a check at once"),
+      threshold("runAtConfidence", "run", "an answer less sure than this is not used"),
+      threshold("acceptAtConfidence", "accept", "a rejection this sure fails a check at once"),
     ],
     "Call sites": (Object.keys(SITES) as CallSite[]).map(siteToggle),
   };

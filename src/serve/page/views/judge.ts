@@ -3,7 +3,7 @@ import type { ProbeResult } from "../../../judge/sites/probe.ts";
 import type { BreakerStatus, JudgeState } from "../../../judge/status.ts";
 import { call, type Reply } from "../client.ts";
 import { type Child, h, region } from "../dom.ts";
-import { amount, duration, moment } from "../format.ts";
+import { duration, moment, number } from "../format.ts";
 import { action, badge, card, facts, muted, notice, outcomeArea, problem, prose, type Tone } from "../parts.ts";
 import type { View, ViewContext } from "../view.ts";
 import { judgeForm } from "./judge-form.ts";
@@ -46,10 +46,10 @@ function lastCallOf({ lastCall, lastClass }: BreakerStatus): string {
   if (!lastCall) return "none";
   const { at, caller, status, ms } = lastCall;
   const failure = lastClass === "none" ? "" : ` (${lastClass})`;
-  return `${caller} at ${moment(at)}, ${status ? `HTTP ${status}` : "no reply"}${failure}, ${duration(ms)}`;
+  return `${caller} at ${moment(at)}, ${status ? `HTTP\u00a0${status}` : "no reply"}${failure}, ${duration(ms)}`;
 }
 
-function breakerCard(lane: Lane, { breakers, settings }: Status): HTMLElement {
+function breakerCard(lane: Lane, { breakers }: Status): HTMLElement {
   const breaker = breakers[lane];
   return card(
     `${LANES[lane].name} breaker`,
@@ -57,8 +57,8 @@ function breakerCard(lane: Lane, { breakers, settings }: Status): HTMLElement {
     facts({
       For: LANES[lane].serves,
       Until: breaker.cooldownUntil && moment(breaker.cooldownUntil),
-      Failures: `${breaker.failStreak} in a row; ${settings.failStreakLimit} open it`,
-      Calls: amount(breaker.calls, "recorded", "recorded"),
+      Failures: `${breaker.failStreak} in a row`,
+      Calls: number(breaker.calls),
       Last: lastCallOf(breaker),
     }),
   );

@@ -4,7 +4,7 @@ import type { Verification } from "../../../workflow/verify.ts";
 import type { JobReport } from "../../activity.ts";
 import { type Child, h } from "../dom.ts";
 import { amount, duration, sentence } from "../format.ts";
-import { badge, code, facts, muted, notice, problem, row, type Tone, timeOf } from "../parts.ts";
+import { badge, block, code, facts, muted, notice, problem, row, type Tone, timeOf } from "../parts.ts";
 
 const UNIT_TONES: Record<Unit["status"], Tone> = {
   pending: "quiet",
@@ -16,7 +16,7 @@ const UNIT_TONES: Record<Unit["status"], Tone> = {
 const GATE_TONES: Record<string, Tone> = { pass: "good", fail: "bad", refused: "bad", running: "ask" };
 const GATES = ["build", "lint", "test", "review"] as const;
 
-const output = (text: string | undefined) => text && h("pre", { tabindex: 0 }, text);
+const output = (text: string | undefined) => text && block(text);
 const lines = (texts: readonly string[] | undefined) => !!texts?.length && texts.map((text) => h("p", {}, code(text)));
 
 function spent({ tokens, cost_usd, wall_seconds }: Unit["resources"] | WorkflowState["totals"]): string {
@@ -30,7 +30,9 @@ function spent({ tokens, cost_usd, wall_seconds }: Unit["resources"] | WorkflowS
 
 export function unitRow(unit: Unit, index: number): HTMLElement {
   const { name, status, spec, reason, gates, kept_branch, commit } = unit;
-  const gateBadges = GATES.map((gate) => badge(GATE_TONES[gates[gate]] ?? "quiet", `${gate} ${gates[gate]}`));
+  const gateBadges = GATES.filter((gate) => gates[gate] !== "pending").map((gate) =>
+    badge(GATE_TONES[gates[gate]] ?? "quiet", `${gate} ${gates[gate]}`),
+  );
   return row(
     {
       id: `unit-${index}`,
@@ -41,9 +43,9 @@ export function unitRow(unit: Unit, index: number): HTMLElement {
       aside: [unit.engine, spent(unit.resources)].filter(Boolean).join(" · "),
     },
     facts({
-      Spec: spec,
+      Spec: spec ?? muted("none"),
       Blocked: status === "blocked" && output(reason),
-      Gates: h("span", { class: "bar" }, gateBadges),
+      Gates: gateBadges.length > 0 && h("span", { class: "bar" }, gateBadges),
       After: unit.depends_on?.join(", "),
       Scope: lines(unit.scope),
       Review: unit.review && `by ${unit.review.by}`,
@@ -56,10 +58,12 @@ export function unitRow(unit: Unit, index: number): HTMLElement {
 export function goalOf({ goal, work_units: units, totals, run, outcome }: WorkflowState): Child {
   const done = units.filter(({ status }) => status === "done").length;
   const progress = [`${done} of ${amount(units.length, "unit")} done`, spent(totals)].filter(Boolean).join(" · ");
+  // A blocked unit's reason is on its own row.
+  const reasons = outcome?.reasons.filter((reason) => !units.some(({ name }) => reason.startsWith(`${name}: `)));
   return facts({
     Goal: goal,
     Progress: units.length > 0 && progress,
-    Ended: outcome && [timeOf(outcome.at), outcome.reasons.map((reason) => h("p", {}, muted(reason.split("\n")[0])))],
+    Ended: outcome && [timeOf(outcome.at), reasons?.map((reason) => h("p", {}, sentence(reason)))],
     "To take it": run && done > 0 && code(`git merge ${run.branch}`),
   });
 }
@@ -93,5 +97,5 @@ export function verificationOf({ ok, verdict, reasons, checks, goal }: Verificat
   if (ok) return [results, notice("good", goal ? "The checks pass, and the goal is covered." : "The checks pass.")];
   if (goal?.verdict === "fail") return [results, notice("bad", "The goal is not covered."), output(goal.reason)];
   if (verdict === "fail") return [results, notice("bad", "A check failed.")];
-  return [results, problem(`not verified: ${sentence(reasons[0] ?? "")}`, "warn")];
+  return [results, problem(`not verified: ${reasons[0]}`, "warn")];
 }

@@ -7,7 +7,19 @@ import type { CopyDetails, Diff } from "../../../undo/show.ts";
 import { call } from "../client.ts";
 import { type Child, fill, h } from "../dom.ts";
 import { amount, shortPath, size } from "../format.ts";
-import { action, badge, code, facts, muted, notice, outcomeArea, problem, row, timeOf } from "../parts.ts";
+import {
+  action,
+  badge,
+  code,
+  commandParts,
+  facts,
+  muted,
+  notice,
+  outcomeArea,
+  problem,
+  row,
+  timeOf,
+} from "../parts.ts";
 
 const STEPS_SHOWN = 100;
 const DIFF_LINES_SHOWN = 400;
@@ -64,13 +76,14 @@ function restored(done: Restoration): Child {
   return [notice("bad", `${amount(blocked.length, "item")} could not be restored.`, wayBack), stepList(blocked)];
 }
 
-function planOf(details: CopyDetails, restore: HTMLElement): Child {
+function planOf(details: CopyDetails, home: string | undefined, restore: HTMLElement): Child {
   const { copy, diffs, missed } = details;
   const steps = stepsOf(details);
   const isPossible = steps.some(({ action }) => action !== "blocked");
   return [
     !copy.whole && problem(`this copy is partial: ${copy.shortfalls.join("; ")}`, "warn"),
     facts({
+      Project: shortPath(copy.project, home),
       "A restore": steps.length > 0 ? stepList(steps) : "would change nothing: all in this copy is as it was.",
       "Not copied": listOf(
         missed.map((path) => relativeTo(copy, path)),
@@ -90,7 +103,7 @@ export function copyRow(copy: Copy, home: string | undefined): HTMLDetailsElemen
 
   async function compare(): Promise<void> {
     const details = call("GET /api/undo/copy", { id });
-    fill(plan, await details.then((found) => planOf(found, restore)).catch((error) => problem(messageOf(error))));
+    fill(plan, await details.then((found) => planOf(found, home, restore)).catch((error) => problem(messageOf(error))));
   }
   const restore = action(
     "Restore",
@@ -105,15 +118,16 @@ export function copyRow(copy: Copy, home: string | undefined): HTMLDetailsElemen
   );
 
   const holds = [(files > 0 || refs === 0) && amount(files, "file"), refs > 0 && amount(refs, "ref"), size(copy.bytes)];
+  const shown = commandParts(command);
   const element = row(
     {
       lead: timeOf(copy.savedAt),
       status: badge(whole ? "good" : "warn", whole ? "whole" : "partial"),
-      title: code(oneLine(command, 300)),
+      title: shown.title,
       subtitle: `${holds.filter(Boolean).join(", ")} · ${shortPath(copy.project, home)}`,
       aside: code(id),
     },
-    h("pre", { tabindex: 0 }, command),
+    shown.whole,
     plan,
     outcome,
   );
