@@ -7,10 +7,15 @@ export const BINARY = join(ROOT, "dist", process.platform === "win32" ? "vf.exe"
 /** Splitting keeps each lazy import a chunk of its own, so a hook call evaluates only the code it needs. */
 export const BUNDLE = { target: "bun", format: "esm", splitting: true, minify: true } as const;
 
-export function compile(entry: string, options: Bun.CompileBuildOptions): Promise<Bun.BuildOutput> {
+export function compile(
+  entry: string,
+  options: Bun.CompileBuildOptions,
+  plugins: Bun.BunPlugin[] = [],
+): Promise<Bun.BuildOutput> {
   return Bun.build({
     ...BUNDLE,
     entrypoints: [entry],
+    plugins,
     bytecode: true,
     metafile: true,
     compile: {
