@@ -1,4 +1,14 @@
-import { chmodSync, closeSync, constants, copyFileSync, openSync, readSync, statSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  closeSync,
+  constants,
+  copyFileSync,
+  ftruncateSync,
+  openSync,
+  readSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { Problem } from "../text/problem.ts";
 import { onDisk } from "./file-names.ts";
@@ -70,21 +80,27 @@ export function writeSaved(folder: string, content: Content, path: string): void
 
 /** Writes contents into a copy's folder. A fault of the source is a miss; a fault of the store is thrown. */
 export function openPack(folder: string, deadline: number) {
-  const pack = openSync(join(folder, PACK_FILE), "wx", 0o600);
+  const pack = openSync(join(folder, PACK_FILE), "ax", 0o600);
   let end = 0;
   let clones = 0;
 
   function append(chunks: Iterator<Buffer>): Content | Miss["cause"] {
     const content = { size: 0, offset: end, crc32: 0 };
+    // A part of a file cannot be restored, so it must not take up room.
+    const giveUp = (cause: Miss["cause"]) => {
+      end = content.offset;
+      ftruncateSync(pack, end);
+      return cause;
+    };
     for (;;) {
       let next: IteratorResult<Buffer>;
       try {
         next = chunks.next();
       } catch {
-        return "unreadable";
+        return giveUp("unreadable");
       }
       if (next.done) return content;
-      if (performance.now() >= deadline) return "time";
+      if (performance.now() >= deadline) return giveUp("time");
       writeFileSync(pack, next.value);
       end += next.value.length;
       content.size += next.value.length;

@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { listCopies } from "../../src/undo/copies.ts";
 import { nameOf, onDisk } from "../../src/undo/file-names.ts";
 import { pruneCopies } from "../../src/undo/retention.ts";
@@ -93,6 +93,22 @@ test("a deadline that passes on the way gives a partial copy", () => {
     reason: expect.stringContaining("time limit"),
   });
   expect(listCopies(box.store).copies.filter(({ whole }) => whole)).toEqual([]);
+});
+
+test("the start of a file that time ran out on takes no room", (context) => {
+  const box = undoBox();
+  box.write({ small: "s", big: megabytes(3) });
+  const written = () => [
+    ...new Bun.Glob(".scratch*/pack").scanSync({ cwd: box.store.folder, dot: true, absolute: true }),
+  ];
+  fs.mkdirSync(box.store.folder);
+  const clock = vi.spyOn(performance, "now");
+  onTestFinished(() => clock.mockRestore());
+  clock.mockImplementation(() => (written().some((pack) => fs.statSync(pack).size > MEGABYTE) ? 10 : 0));
+  const outcome = box.save(["small", "big"], { deadline: 5 });
+  if (outcome.status === "whole") context.skip("the file system cloned the file");
+  expect(outcome).toMatchObject({ status: "partial", reason: "the time limit ran out before big" });
+  expect(slotsOf(box.store)[0].bytes).toBeLessThan(2000);
 });
 
 test("a copy that would be deleted with its files is not made", () => {
