@@ -49,11 +49,13 @@ test("this machine's binary guards", () => {
 
 // Debian's qemu-user and libc6-arm64-cross.
 const QEMU = Bun.which("qemu-aarch64");
-const ARM_LIBC = "/usr/aarch64-linux-gnu";
+const ARM_LIBC = "/usr/aarch64-linux-gnu/lib";
 
 test.runIf(QEMU && existsSync(ARM_LIBC))("the Linux arm64 binary guards under emulation", () => {
   const { bin, project, options } = installed("vf-linux-arm64.tar.gz");
-  expectToGuard(runner([QEMU, "-L", ARM_LIBC, join(bin, "vf")], options), project);
+  // With qemu's own -L, vf would see the library's folder where it looks for /.
+  const loader = [join(ARM_LIBC, "ld-linux-aarch64.so.1"), "--library-path", ARM_LIBC];
+  expectToGuard(runner([QEMU, ...loader, join(bin, "vf")], options), project);
 });
 
 test("the manual's shell script runs, holds back or refuses by the exit code", () => {
