@@ -1,0 +1,90 @@
+import { chmodSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import {
+  type Figure,
+  hookCall,
+  interleave,
+  ORDINARY_COMMAND,
+  type Place,
+  ratio,
+  type Subject,
+  type Suite,
+  writeTree,
+} from "../measure.ts";
+
+const PEER = "cc-safety-net@2.4.5";
+const FOLDERS = 500;
+const FILES_EACH = 100;
+
+/** The peer guard, installed for this run only, on the same payload. */
+async function peerCall(place: Place, command: string): Promise<Subject> {
+  const node = Bun.which("node");
+  if (!node) throw new Error("the peer guard needs node on PATH");
+  await Bun.$`npm install --prefix ${place.home} --ignore-scripts --no-audit --no-fund --prefer-offline ${PEER}`.quiet();
+  const script = join(place.home, "node_modules/.bin/cc-safety-net");
+  return { ...hookCall(place, command), argv: [node, script, "hook", "--claude-code"] };
+}
+
+async function fillRepository({ cwd, env }: Place): Promise<void> {
+  const names = Array.from({ length: FOLDERS * FILES_EACH }, (_, at) => `packages/p${at % FOLDERS}/f${at}.ts`);
+  writeTree(cwd, Object.fromEntries(names.map((name) => [name, "export {};\n"])));
+  // Git reads again every file that is as new as its index.
+  await Bun.sleep(1100);
+  const identity = ["-c", "user.name=Bench", "-c", "user.email=bench@example.com"];
+  await Bun.$`git init -q && git add -A && git ${identity} commit -qm files`.cwd(cwd).env(env).quiet();
+  writeTree(cwd, { "packages/p7/f7.ts": "edited\n" });
+}
+
+/** How many times one call starts git, counted by a stand-in that goes on to the real one. */
+async function gitStarts(place: Place, command: string): Promise<number> {
+  const [bin, calls] = [join(place.home, "bin"), join(place.home, "calls")];
+  writeTree(place.home, { calls: "", "bin/git": `#!/bin/sh\necho >> ${calls}\nexec ${Bun.which("git")} "$@"\n` });
+  chmodSync(join(bin, "git"), 0o755);
+  const call = hookCall({ ...place, env: { ...place.env, PATH: bin } }, command, { asks: true });
+  await Bun.spawn(call.argv, { cwd: call.cwd, env: call.env, stdin: Buffer.from(call.input ?? "") }).exited;
+  return readFileSync(calls, "utf8").length;
+}
+
+async function inLargeRepository(place: Place, empty: Subject): Promise<Figure[]> {
+  await fillRepository(place);
+  const times = await interleave(
+    {
+      empty,
+      folder: hookCall(place, "rm -rf packages/p7", { asks: true }),
+      everything: hookCall(place, "git reset --hard", { asks: true }),
+      status: { ...place, argv: ["git", "--no-optional-locks", "status", "--porcelain"] },
+    },
+    30,
+  );
+  const starts = await gitStarts(place, "rm -rf packages/p7 packages/p8 && git restore packages/p9");
+  return [
+    ratio("50,000 files: rm -rf of one folder / empty program", times.folder, times.empty),
+    ratio("50,000 files: rm -rf of one folder / a plain git status", times.folder, times.status, { atMost: 1 }),
+    ratio("50,000 files: git reset --hard / a plain git status", times.everything, times.status),
+    { name: "50,000 files: starts of git for three losses in one command", value: starts, unit: "", atMost: 2 },
+  ];
+}
+
+async function growth(place: Place): Promise<Figure> {
+  const script = (bytes: number) => "echo one two | grep -c three > /dev/null\n".repeat(bytes / 41);
+  const times = await interleave({ small: hookCall(place, script(1e5)), large: hookCall(place, script(1e6)) }, 9);
+  return ratio("a command of 1 MB / one of 100 kB", times.large, times.small, { atMost: 12 });
+}
+
+export const suite: Suite = async ({ empty, place }) => {
+  const project = place({ "project/package.json": { scripts: { test: "vitest run" } }, "project/dist/app.js": "x" });
+  const times = await interleave({
+    empty,
+    ordinary: hookCall(project, ORDINARY_COMMAND),
+    cleanUp: hookCall(project, "rm -rf node_modules && npm ci > /tmp/install.log"),
+    peer: await peerCall(project, ORDINARY_COMMAND),
+  });
+  return [
+    ratio("ordinary call / empty program", times.ordinary, times.empty, { atMost: 2.4 }),
+    ratio(`${PEER} / ordinary call`, times.peer, times.ordinary, { atLeast: 12 }),
+    { name: "ordinary call, peak memory", value: times.ordinary.peakMb, unit: "MB", atMost: 40 },
+    ratio("a call that looks at the disk / empty program", times.cleanUp, times.empty),
+    await growth(project),
+    ...(await inLargeRepository(place(), empty)),
+  ];
+};

@@ -1,0 +1,84 @@
+import { readFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
+import { BUNDLE, ENTRY, ROOT } from "../build/compile.ts";
+import { renderRuleReference } from "../build/rule-reference.ts";
+import { BUILT_IN_RULES } from "../src/hook/rules/index.ts";
+
+let graph;
+beforeAll(async () => {
+  graph = (await Bun.build({ ...BUNDLE, entrypoints: [ENTRY], metafile: true })).metafile;
+});
+
+/** The source files in the chunks that are evaluated on importing these modules. */
+function loadedWith(...modules) {
+  const { outputs } = graph;
+  const chunks = new Set(
+    modules.map((module) => Object.keys(outputs).find((name) => outputs[name].entryPoint?.endsWith(module))),
+  );
+  for (const chunk of chunks) {
+    for (const { path, kind } of outputs[chunk].imports)
+      if (kind !== "dynamic-import" && outputs[path]) chunks.add(path);
+  }
+  return [...chunks].flatMap((chunk) => Object.keys(outputs[chunk].inputs));
+}
+
+describe("the built hook", () => {
+  const HEAVY = /node_modules\/(?:citty|consola|ofetch)|src\/(?:brain|workflow|serve|cli|install|judge)\//;
+
+  test("loads nothing but the guard for an ordinary call", () => {
+    const loaded = loadedWith("src/main.ts", "src/hook/run.ts");
+    expect(loaded).toContain("src/hook/analyse.ts");
+    expect(loaded.filter((path) => HEAVY.test(path) || /valibot|hook\/loss\//.test(path))).toEqual([]);
+  });
+
+  test("loads none of the heavy parts to weigh a loss either", () => {
+    expect(loadedWith("src/hook/loss/index.ts").filter((path) => HEAVY.test(path))).toEqual([]);
+  });
+
+  test("has them in the binary all the same, so that the patterns above mean something", () => {
+    expect(loadedWith("src/cli/run.ts").some((path) => path.includes("node_modules/citty"))).toBe(true);
+  });
+});
+
+describe("imports", () => {
+  const LAYERS = [
+    ["cli"],
+    ["serve"],
+    ["workflow", "install"],
+    ["hook"],
+    ["judge", "brain", "undo"],
+    ["config"],
+    ["state"],
+    ["text"],
+  ];
+  const partOf = (path) => path.split("/")[1];
+  const layerOf = (path) => LAYERS.findIndex((parts) => parts.includes(partOf(path)));
+
+  /** Each import between two source files, those of types included. */
+  const edges = [...new Bun.Glob("src/*/**/*.ts").scanSync(ROOT)].flatMap((from) =>
+    [...readFileSync(join(ROOT, from), "utf8").matchAll(/(?:from |import\()"(\.[^"]+\.ts)"/g)].map(([, path]) => ({
+      from,
+      to: relative(ROOT, join(ROOT, from, "..", path)),
+    })),
+  );
+
+  test("point one way", () => {
+    expect(edges.length).toBeGreaterThan(100);
+    const isUpward = ({ from, to }) => partOf(from) !== partOf(to) && layerOf(to) <= layerOf(from);
+    // A run puts the guard into each unit's worktree the way that `vf install` does.
+    const isAllowed = ({ from, to }) => partOf(from) === "workflow" && partOf(to) === "install";
+    expect(edges.filter((edge) => isUpward(edge) && !isAllowed(edge))).toEqual([]);
+  });
+
+  test("keep the shell stage from the rules, and both from the disk", () => {
+    const crossing = ({ from, to }) =>
+      (from.startsWith("src/hook/shell/") && /^src\/hook\/(?:rules|loss)\//.test(to)) ||
+      (from.startsWith("src/hook/rules/") && to.startsWith("src/hook/loss/"));
+    expect(edges.filter(crossing)).toEqual([]);
+  });
+});
+
+test("docs/rules.md is current (npm run generate rewrites it)", () => {
+  expect(readFileSync(join(ROOT, "docs/rules.md"), "utf8")).toBe(renderRuleReference(BUILT_IN_RULES));
+});
