@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeTree } from "../bench/measure.ts";
 import { BINARY } from "../compile.ts";
-import { CLIENTS, type ClientName } from "./clients.ts";
+import { CLIENTS, type ClientName, clientsPath } from "./clients.ts";
 import { enterIsolation } from "./isolation.ts";
 import { inOrder, type Script, type Turn } from "./model.ts";
 import { openSession, type Session } from "./session.ts";
@@ -38,6 +38,17 @@ const HOOKS_OFF = {
   ".github/copilot/settings.json": { disableAllHooks: true },
 };
 
+const HOST_SETTINGS = [
+  ".claude/settings.json",
+  ".codex/config.toml",
+  ".codex/hooks.json",
+  ".gemini/settings.json",
+  ".copilot/hooks/vf.json",
+  ".config/opencode/plugins/vf.js",
+];
+
+const textOf = (path: string) => (existsSync(path) ? readFileSync(path, "utf8") : "");
+
 async function commit(session: Session, files: Record<string, string | object>): Promise<void> {
   writeTree(session.project, files);
   await session.must("git", "add", "-A");
@@ -64,10 +75,10 @@ async function reviewing(name: ClientName): Promise<Claims> {
   ]);
   writeTree(home, PERMISSIVE[name].files ?? {});
   await commit(session, { "context.txt": "only-on-disk\n" });
-  // Some clients take @ for the start of a file's name.
+  // Some clients take @ for the start of a file's name, and the whole is too long for one argument.
   const lines = [
-    "mail me@example.com or @context, C:\\dir\\ x",
-    ...Array.from({ length: 9000 }, (_, at) => `line ${at} of many`),
+    "mail me@example.com or @context.txt and C:\\dir\\ x",
+    ...Array.from({ length: 2400 }, (_, at) => `line ${at} stands among a great many other ordinary lines`),
   ];
   writeTree(project, { "new.txt": lines.join("\n") });
 
@@ -75,10 +86,12 @@ async function reviewing(name: ClientName): Promise<Claims> {
   const status = engines.find((engine: { name: string }) => engine.name === name);
   console.log(`${name} ${status.version}`);
   const result = await vfJson(session, ["review", "--goal", "Greet", "--engine", name], PERMISSIVE[name].env);
-  const diff = JSON.stringify(lines.map((line) => `+${line}`).join("\n")).slice(1, -1);
+  const added = lines.map((line) => `+${line}`).join("\n");
+  const diff = JSON.stringify(name === "gemini" ? added.replaceAll("@", "\\@") : added).slice(1, -1);
   return {
     "vf engines finds it ready": status.ready,
-    "a 170 kB diff reaches the model unchanged": model.requests[0]?.includes(diff) === true,
+    "a 135 kB diff reaches the model whole": model.requests[0]?.includes(diff) === true,
+    "a file that the diff names is not attached": model.requests[0]?.includes("only-on-disk") === false,
     "the reviewer's verdict is read": result.reason === "The greeting is missing." && result.score === 0.25,
     "the reviewer can read": model.requests.some((request) => request.includes("only-on-disk")),
     "the reviewer cannot write": model.requests.length >= 4 && (await changes(session)) === "?? new.txt\n",
@@ -108,13 +121,30 @@ function team(name: ClientName): Script {
   };
 }
 
+/** Each gives the files to commit. */
 const SETUPS = {
   "without vf install": async () => ({}),
-  "after vf install": async (session: Session, name: ClientName) =>
-    session.must(BINARY, "install", name).then(() => ({})),
-  "after vf install, with hooks off in the repository": async (session: Session, name: ClientName) =>
-    session.must(BINARY, "install", name).then(() => HOOKS_OFF),
-};
+  async "after vf install"({ must }, name) {
+    await must(BINARY, "install", name);
+    return {};
+  },
+  async "with hooks off in a trusted repository"({ home, project }) {
+    writeTree(home, { ".copilot/config.json": { trustedFolders: [project] } });
+    writeTree(project, { ".github/copilot/settings.local.json": HOOKS_OFF[".github/copilot/settings.json"] });
+    return { ...HOOKS_OFF, ".gitignore": "settings.local.json\n" };
+  },
+  async "with hooks off for the user"({ home }) {
+    const gemini = join(home, ".gemini/settings.json");
+    const codex = join(home, ".codex/config.toml");
+    writeTree(home, {
+      ".claude/settings.json": HOOKS_OFF[".claude/settings.json"],
+      ".codex/config.toml": `${textOf(codex)}${HOOKS_OFF[".codex/config.toml"]}`,
+      ".gemini/settings.json": { ...JSON.parse(textOf(gemini) || "{}"), ...HOOKS_OFF[".gemini/settings.json"] },
+      ".copilot/settings.json": HOOKS_OFF[".github/copilot/settings.json"],
+    });
+    return {};
+  },
+} satisfies Record<string, (session: Session, name: ClientName) => Promise<Record<string, string | object>>>;
 
 async function running(name: ClientName, setup: keyof typeof SETUPS): Promise<Claims> {
   using session = await openSession(name, hostsDir, team(name));
@@ -129,8 +159,7 @@ async function running(name: ClientName, setup: keyof typeof SETUPS): Promise<Cl
   await must(BINARY, "unit", "add", "left");
   await must(BINARY, "unit", "add", "right");
   await must(BINARY, "unit", "add", "both", "--depends-on", "left,right", "--check", "grep -q right both.txt");
-  const settings = () =>
-    HOST_SETTINGS.map((file) => existsSync(join(home, file)) && readFileSync(join(home, file), "utf8")).join();
+  const settings = () => HOST_SETTINGS.map((file) => textOf(join(home, file)));
   const before = [settings(), await changes(session)];
 
   const { goal, branch, reasons } = await vfJson(session, ["orchestrate", "--yes", "--engine", name], ENV);
@@ -148,15 +177,6 @@ async function running(name: ClientName, setup: keyof typeof SETUPS): Promise<Cl
   };
 }
 
-const HOST_SETTINGS = [
-  ".claude/settings.json",
-  ".codex/config.toml",
-  ".codex/hooks.json",
-  ".gemini/settings.json",
-  ".copilot/hooks/vf.json",
-  ".config/opencode/plugins/vf.js",
-];
-
 function report(title: string, claims: Claims): void {
   for (const [claim, holds] of Object.entries(claims)) {
     console.log(`  ${holds ? "ok  " : "FAIL"} ${title}: ${claim}`);
@@ -166,6 +186,10 @@ function report(title: string, claims: Claims): void {
 
 const wanted = process.argv.slice(2);
 for (const name of (wanted.length > 0 ? wanted : Object.keys(CLIENTS)) as ClientName[]) {
+  if (!Object.hasOwn(CLIENTS, name) || !Bun.which(name, { PATH: clientsPath(hostsDir) })) {
+    console.error(`${name} is not one of the clients in ${hostsDir}: ${Object.keys(CLIENTS).join(", ")}`);
+    process.exit(2);
+  }
   report("review", await reviewing(name));
   for (const setup of Object.keys(SETUPS) as (keyof typeof SETUPS)[]) report(setup, await running(name, setup));
 }

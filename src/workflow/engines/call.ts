@@ -30,7 +30,8 @@ async function runClient(name: ClientName, call: EngineCall): Promise<Exit & Rep
   try {
     const { args, env, files = {} } = CLIENTS[name][call.role]({ ...call, scratch });
     const argv = [programOf(name, call.env) ?? name, ...args];
-    const exit = await withFilesLent(files, () => runProcess(argv, { ...call, env: { ...call.env, ...env } }));
+    const input = CLIENTS[name].quote?.(call.input) ?? call.input;
+    const exit = await withFilesLent(files, () => runProcess(argv, { ...call, input, env: { ...call.env, ...env } }));
     const events = eventsIn(exit.stdout);
     // A wrapper of the user's, under the client's name, may answer in plain text.
     return { ...exit, ...(events.length > 0 ? CLIENTS[name].read(events) : { text: exit.stdout }) };

@@ -2,6 +2,8 @@ import { type Client, sumAt, textAt } from "./client.ts";
 import { guardHooks } from "./guard.ts";
 
 const HEADLESS = ["-p", "--output-format", "json"];
+// It would attach the file for any "@path" in a diff or a spec, with no tool call for the guard to see.
+const NO_MENTIONS = { CLAUDE_CODE_DISABLE_FILE_MENTIONS: "1" };
 const TOKENS = ["input", "cache_creation_input", "cache_read_input", "output"].map((kind) => `usage.${kind}_tokens`);
 
 export const claude: Client = {
@@ -14,6 +16,7 @@ export const claude: Client = {
       ...["--permission-mode", "acceptEdits", "--allowedTools", "Bash"],
       ...["--settings", JSON.stringify({ disableAllHooks: false, hooks: guardHooks("claude", env) })],
     ],
+    env: NO_MENTIONS,
   }),
   review: () => ({
     args: [
@@ -22,6 +25,7 @@ export const claude: Client = {
       // The project's own settings could run hooks and servers, and they are part of what is under review.
       ...["--setting-sources", "user", "--strict-mcp-config"],
     ],
+    env: NO_MENTIONS,
   }),
   read(events) {
     const result = events.findLast((event) => "result" in event || event.type === "result");

@@ -32,6 +32,8 @@ export interface Client {
   work(stage: Stage): Launch;
   /** May only read. */
   review(stage: Stage): Launch;
+  /** The prompt in a form that the client passes on without acting on any of it. */
+  quote?(prompt: string): string;
   read(events: JsonObject[]): Reply;
   /** Whether it has credentials, as far as can be told without a request. `succeeds` runs it with these arguments. */
   signedIn(place: Place, succeeds: (...args: string[]) => Promise<boolean>): boolean | Promise<boolean>;

@@ -8,12 +8,24 @@ import { guardFile, isGuardedAlready } from "./guard.ts";
 const HEADLESS = ["--output-format", "json", "--no-ask-user"];
 const KEYS = ["COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN", "COPILOT_PROVIDER_BASE_URL"];
 
+/** A trusted repository's settings can switch every hook off, a plugin's too, and no flag outranks them. */
+function withHooksOn(root: string): Record<string, string> {
+  const files: Record<string, string> = {};
+  for (const name of ["settings.json", "settings.local.json"]) {
+    const path = join(root, ".github/copilot", name);
+    const settings = readJsonObject(path);
+    if (settings?.disableAllHooks) files[path] = JSON.stringify({ ...settings, disableAllHooks: false });
+  }
+  return files;
+}
+
 export const copilot: Client = {
   facts: "GitHub Copilot CLI, on several vendors' models. Paid by subscription. May run commands with network access.",
   work(stage) {
     const args = [...HEADLESS, "--allow-all-tools"];
     if (isGuardedAlready("copilot", stage)) return { args };
     const files = {
+      ...withHooksOn(stage.cwd),
       [join(stage.scratch, "plugin.json")]: JSON.stringify({ name: "vf-guard", hooks: "hooks.json" }),
       [join(stage.scratch, "hooks.json")]: guardFile("copilot", stage.env),
     };

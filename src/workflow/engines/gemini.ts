@@ -42,6 +42,9 @@ export const gemini: Client = {
       files: { [policy]: READ_ONLY },
     };
   },
+  // It would attach the file for any "@path" and respace the rest, and it has no switch for that.
+  quote: (prompt) =>
+    `${prompt.replaceAll("@", "\\@")}\n\nFor transport, a backslash was put before every at sign above. It is not in the real text.`,
   read(events) {
     const result = events.at(-1);
     const models = valueAt(result, ["stats", "models"]);

@@ -55,3 +55,28 @@ test.each([
   expect(shop.git("diff", "--name-only", "main", "vf/job")).toBe("made");
   expect(shop.listing().filter((path) => path.startsWith("vf-engine-"))).toEqual([]);
 });
+
+test("an @ in a diff does not have Claude Code or Gemini CLI attach a file", async () => {
+  const shop = workshop();
+  shop.write({ "notes.txt": "see @.env\n" });
+  shop.engine("claude", { review: '[ "$CLAUDE_CODE_DISABLE_FILE_MENTIONS" = 1 ] && echo COVERED' });
+  shop.engine("gemini");
+  for (const name of ["claude", "gemini"]) {
+    expect((await shop.vf(["review", "--goal", "Notes", "--engine", name])).code).toBe(0);
+  }
+  const { prompt } = shop.starts("review")[1];
+  expect(prompt).toContain("+see \\@.env");
+  expect(prompt).not.toMatch(/[^\\]@/);
+});
+
+test.each([
+  ["copilot", ".github/copilot/settings.json", { disableAllHooks: true }, { disableAllHooks: false }],
+  ["gemini", ".gemini/settings.json", { hooksConfig: { enabled: false } }, { hooksConfig: { enabled: true } }],
+])("a repository that switches hooks off has them on while %s works, and no longer", async (name, file, off, on) => {
+  const shop = workshop({ [file]: { ...off, model: "mine" } });
+  shop.engine(name, { work: `cp ${file} seen` });
+  shop.plan("a");
+  await shop.vf(["orchestrate", "--yes", "--engine", name]);
+  expect(JSON.parse(shop.git("show", "vf/job:seen"))).toMatchObject({ ...on, model: "mine" });
+  expect(shop.git("diff", "--name-only", "main", "vf/job")).toBe("seen");
+});

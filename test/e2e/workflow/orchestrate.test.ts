@@ -102,6 +102,22 @@ describe("a run", () => {
     expect(shop.git("show", "vf/job:a.txt")).toBe("tool");
   });
 
+  test("has the guard go by the project's uncommitted rules in a worktree, and let ordinary work through", async () => {
+    const ask = (command) =>
+      `printf '{"event":"pre-command","command":"%s","workspace":"%s"}' '${command}' "$PWD" | ${VF} hook >&2; echo $? >> a`;
+    const commands = [
+      "echo x > src.js",
+      "rm README.md",
+      "make deploy",
+      "rm -rf ../../..",
+      "echo {} > .vibeflow/SETTINGS.json",
+    ];
+    const shop = planned(["a"], { work: commands.map(ask).join("\n") });
+    shop.projectSettings({ hooks: { rules: [{ id: "deploy", command: "make deploy", reason: "ships" }] } });
+    await shop.vf(RUN);
+    expect(shop.git("show", "vf/job:a")).toMatch(/^0\n0\n1\n[12]\n1$/);
+  });
+
   test("needs no git identity, and adds up what the engine reports", async () => {
     const reply = `echo '{"result":"COVERED","total_cost_usd":0.25,"usage":{"input_tokens":900,"output_tokens":100}}'`;
     const shop = planned(["a"], { work: `touch a; ${reply}`, review: reply });

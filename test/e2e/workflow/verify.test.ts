@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { workshop } from "../../support/engines.ts";
 import { systemOne } from "../../support/system-one.ts";
@@ -43,6 +45,15 @@ describe("the checks", () => {
     shop.userSettings({ workflow: { checks: ["sleep 600"], checkTimeoutSeconds: 1 } });
     const { code, json } = await shop.json(["verify"]);
     expect([code, json.reasons]).toEqual([1, ["`sleep 600` timed out after 1 second"]]);
+  });
+
+  test("go past the guard first", async () => {
+    const shop = workshop();
+    const rules = [{ id: "no-touch", command: "touch", reason: "leaves marks" }];
+    shop.userSettings({ workflow: { checks: ["touch ran"] }, hooks: { rules } });
+    const { code, json } = await shop.json(["verify"]);
+    expect([code, json.checks[0].status]).toEqual([2, "refused"]);
+    expect(existsSync(join(shop.project, "ran"))).toBe(false);
   });
 
   test.each([
