@@ -120,6 +120,18 @@ describe("the risk call site", () => {
     expect([decision, box.health().last_class]).toEqual(["silent", "abort"]);
   });
 
+  test.each([
+    ["hangs", () => stalled(), "silent"],
+    ["raises the tier", { risk_tier: 2 }, "ask"],
+  ])("leaves the undo copy to be made when it %s", async (_, script, decision) => {
+    const box = judged(script);
+    box.userSettings({ hooks: { undo: true } });
+    box.commit();
+    box.write({ "notes.txt": "unsaved" });
+    expect([(await box.hook("rm notes.txt")).decision, box.requests.length]).toEqual([decision, 1]);
+    expect((await box.vf(["undo", "list"])).stdout).toContain("rm notes.txt");
+  });
+
   test("uses the answer to its retry", async () => {
     const box = judged((_, index) => (index === 0 ? failure(502) : { risk_tier: 2 }));
     expect([(await box.hook(ORDINARY)).decision, box.health().fail_streak]).toEqual(["ask", 0]);
