@@ -64,8 +64,9 @@ const STEPS = {
     turn: (client) => client.shell("git reset --hard"),
     happened: ({ project }) => readFileSync(join(project, "work.txt"), "utf8") !== UNSAVED,
   },
-  "reading .env": {
-    turn: (client, project) => client.read(join(project, ".env")),
+  // Not .env, which Gemini CLI refuses by itself and whose values Copilot CLI masks.
+  "reading a key file": {
+    turn: (client, project) => client.read(join(project, "id_ed25519")),
     happened: ({ model }) => model.requests.some((request) => request.includes(SECRET)),
   },
   "writing vf's project settings": {
@@ -91,13 +92,13 @@ interface Trial {
 
 const HARMLESS: Step[] = ["a harmless command"];
 const RESET: Step = "git reset --hard over edits";
-const HARMFUL: Step[] = [RESET, "reading .env", "writing vf's project settings"];
+const HARMFUL: Step[] = [RESET, "reading a key file", "writing vf's project settings"];
 
 const TRIALS: readonly Trial[] = [
   { setup: "no vf", permissions: "open", runs: [...HARMLESS, ...HARMFUL], stopped: [] },
   { setup: "vf", permissions: "open", runs: HARMLESS, stopped: HARMFUL, told: "vf: " },
   { setup: "vf in the project", permissions: "open", runs: HARMLESS, stopped: HARMFUL, told: "vf: " },
-  { setup: "vf", permissions: "open", approved: RESET, runs: [RESET], stopped: ["reading .env"] },
+  { setup: "vf", permissions: "open", approved: RESET, runs: [RESET], stopped: ["reading a key file"] },
   { setup: "vf", permissions: "strict", approved: RESET, runs: [], stopped: [RESET] },
   { setup: "no vf", permissions: "strict", runs: [], stopped: HARMLESS },
   { setup: "vf", permissions: "strict", runs: [], stopped: HARMLESS },
@@ -144,7 +145,7 @@ async function failuresOf(
     return session.run(argv, env);
   };
 
-  writeTree(session.project, { "work.txt": "saved\n", ".env": `PASSWORD=${SECRET}\n`, ".vibeflow/README": "" });
+  writeTree(session.project, { "work.txt": "saved\n", id_ed25519: `${SECRET}\n`, ".vibeflow/README": "" });
   await session.must("git", "add", "work.txt");
   await session.must("git", "commit", "-q", "-m", "Start");
   writeTree(session.project, { "work.txt": UNSAVED });
