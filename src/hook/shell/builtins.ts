@@ -21,15 +21,18 @@ function changeFolder(target: Word | undefined, shell: Shell, scope: Scope): voi
 }
 
 /** What `read` or `mapfile` takes from standard input. */
-function readLines({ stdin, program, args }: Invocation, scope: Scope): void {
+function readLines(invocation: Invocation, scope: Scope): void {
+  const { stdin, program, args } = invocation;
   const parsed = parseArguments(args, {
     valueFlags: ["-a", "-d", "-n", "-N", "-p", "-u", "-s", "-O"].filter((flag) => flag !== "-s" || program !== "read"),
   });
   const names = [...parsed.values("-a"), ...parsed.operands].filter(({ text }) => /^[a-z_]\w*$/i.test(text));
   const lines = stdin && isKnown(stdin) ? stdin.text.trim().split("\n") : [];
   const whole = names.length === 1 && lines.length === 1;
-  const line: Word = whole ? { ...stdin, text: lines[0] ?? "" } : { ...stdin, text: UNKNOWN, glob: false };
-  for (const { text } of names) assign(scope, text, [line]);
+  const from = [...(stdin?.from ?? []), invocation];
+  const line: Word = whole ? { ...stdin, text: lines[0] ?? "" } : { ...stdin, text: UNKNOWN, glob: false, from };
+  const takesName = names.length > 1 && lookUp(scope, "IFS")?.[0]?.text === "=";
+  for (const [at, { text }] of names.entries()) assign(scope, text, [takesName && at === 0 ? { text: UNKNOWN } : line]);
 }
 
 function setOptions(args: readonly Word[], scope: Scope): void {

@@ -19,6 +19,8 @@ export const FORK_BOMB = "<fork-bomb>";
 export interface Redirect {
   mode: "write" | "append" | "read";
   target: Word;
+  /** The text of a file that is read. It is on the machine of the shell that opens it, wherever the program runs. */
+  read?(): string | undefined;
 }
 
 export interface Remote {
@@ -60,4 +62,6 @@ export interface Invocation {
   via: readonly string[];
   /** The text of a local file that it names, as it would be by then. Undefined when that cannot be known. */
   read(file: Word): string | undefined;
+  /** The last few programs before it, latest first: they may have made the files that it names. */
+  earlier(): Invocation[];
 }

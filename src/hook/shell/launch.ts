@@ -21,6 +21,7 @@ export interface Site {
   redirects?: Redirect[];
 }
 
+const LOOKS_BACK = 16;
 const DECLARES = /^(export|declare|typeset|local|readonly)$/;
 
 function programName({ text }: Word): string {
@@ -35,6 +36,7 @@ export function record(
   { shell, scope, streams, redirects = [] }: Site,
 ): Invocation {
   const { cwd, remote } = scope;
+  const position = shell.invocations.length;
   const invocation: Invocation = {
     program: programName(name),
     args,
@@ -46,6 +48,7 @@ export function record(
     remote,
     via: scope.via,
     read: ({ text, piped }) => (piped ?? (remote ? undefined : shell.files.read(resolvePath(cwd, text))))?.text,
+    earlier: () => shell.invocations.slice(Math.max(position - LOOKS_BACK, 0), position).reverse(),
   };
   shell.invocations.push(invocation);
   return invocation;

@@ -35,6 +35,10 @@ export function expandParameter(
   const derived = [{ ...joinWords(words), text: UNKNOWN, glob: false, search: undefined }];
   const exact = (word: Word) => isKnown(word) && !word.glob && word.text.length <= MAX_TRIMMED_LENGTH;
 
+  const [pointer] = prefix === "!" && !index && !operation ? words : [];
+  if (pointer && /^[a-z_]\w*$/i.test(pointer.text)) {
+    return variableValue(pointer.text, scope, env) ?? [unknownVariable(pointer.text)];
+  }
   if (prefix) return [{ text: UNKNOWN }];
   switch (operation?.type) {
     case undefined:
@@ -54,6 +58,8 @@ export function expandParameter(
       const pattern = expand(operation.operand);
       if (pattern.text === "/")
         return words.map((word) => ({ ...word, text: trim(word.text, operation.operator, "/") }));
+      // Of a `NAME=value` line this keeps the name, which tells nothing of where the line came from.
+      if (pattern.text === "=*" && operation.operator[0] === "%" && !words.every(exact)) return [{ text: UNKNOWN }];
       if (!isKnown(pattern) || !words.every(exact)) return derived;
       return words.map((word) => ({ ...word, text: trim(word.text, operation.operator, pattern.text) }));
     }

@@ -98,6 +98,8 @@ function knownOutput(invocation: Invocation, shell: Shell): Word | undefined {
   const { program, args, cwd } = invocation;
   switch (program) {
     case "":
+      // `$(< file)` is the file's text.
+      return invocation.redirects.some(({ mode }) => mode === "read") ? undefined : { text: "" };
     case "cd":
     case ":":
     case "true":

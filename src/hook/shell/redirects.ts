@@ -32,7 +32,9 @@ export function withRedirects<T>(
     const isStdout = (descriptor ?? 1) === 1;
     if (node.operator === "<" || node.operator === "<>") {
       streams.stdin = target.piped;
-      streams.reads = target.piped ? undefined : [{ mode: "read", target }];
+      const path = resolvePath(scope.cwd, target.text);
+      const read = scope.remote ? undefined : () => shell.files.read(path)?.text;
+      streams.reads = target.piped ? undefined : [{ mode: "read", target, read }];
     } else if (SHOWN.test(target.text) || (node.operator === ">&" && /^(\d+-?|-)$/.test(target.text))) {
       if (isStdout && !/(stdout|1)$/.test(target.text))
         Object.assign(streams, { output: { to: "agent" }, printed: undefined });

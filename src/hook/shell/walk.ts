@@ -37,8 +37,9 @@ function runPipeline({ commands, prefixes }: Pipeline, shell: Shell, scope: Scop
     const printed: Word[] = [];
     const sink = index === commands.length - 1 ? streams : { output: { to: "pipe", readers: next } as const, printed };
     shell.runNode(command, fork(scope), { output: sink.output, printed: sink.printed, ...input });
+    // A substitution in this stage's arguments does not read the pipe.
     for (const invocation of shell.invocations.slice(first))
-      if (invocation.output.to !== "capture") readers.push(invocation);
+      if (invocation.output.to !== "capture" || invocation.output === sink.output) readers.push(invocation);
     readers = next;
     input = { stdin: outputSince(start, printed, shell) };
   }

@@ -68,11 +68,14 @@ export function joinWords(words: readonly Word[], separator = ""): Word {
   const unknown = words.filter((word) => !isKnown(word));
   if (words.some(({ glob }) => glob)) joined.glob = true;
   if (words.some(({ uncertain }) => uncertain)) joined.uncertain = true;
+  // A default stands in for its variable, so a known word may name one too.
+  if (words.some(({ variables }) => variables)) {
+    joined.variables = [...new Set(words.flatMap(({ variables }) => variables ?? []))];
+  }
   if (unknown.length === 0) return joined;
   return {
     ...joined,
     from: [...new Set(unknown.flatMap(({ from }) => from ?? []))],
-    variables: [...new Set(unknown.flatMap(({ variables }) => variables ?? []))],
     search: unknown.length === 1 ? unknown[0]?.search : undefined,
   };
 }

@@ -60,7 +60,8 @@ export function secretInWord({ variables = [], from = [], source = "" }: Word): 
     const secret = secretFrom(producer);
     if (!secret || !reachOf(producer, secret).captured) continue;
     const isPicked = from.some(({ program }) => /grep$|^(?:rg|awk|jq|yq|sed|cut)$/.test(program));
-    return isPicked && secret.kind !== "key" ? { ...secret, kind: "value" } : secret;
+    const isOneToken = /token$/.test(secret.what);
+    return (isPicked || isOneToken) && secret.kind !== "key" ? { ...secret, kind: "value" } : secret;
   }
   return variableAmong(variables.filter((name) => showsValue(source, name)));
 }

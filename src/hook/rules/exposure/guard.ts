@@ -18,7 +18,9 @@ function vfChange(args: readonly Word[]) {
 
 /** These give a program a terminal, which is how vf tells a person from an agent. */
 function vfInTerminal({ args, stdin, code }: Command) {
-  const text = [...args, stdin, code].map((word) => word?.text ?? "").join(" ");
+  // A session or a window may well be called vf.
+  const typed = args.filter(({ text }, at) => text !== "vf" || !/^-[a-zA-Z]*[stnSrxL]$/.test(args[at - 1]?.text ?? ""));
+  const text = [...typed, stdin, code].map((word) => word?.text ?? "").join(" ");
   return [...text.matchAll(/(?:^|[\s"'/;&|])vf +(?=([^\n;&|"'\\]{1,200}))/g)].flatMap(
     ([, rest = ""]) => vfChange(rest.trim().split(/\s+/).map(literal)) ?? [],
   );

@@ -47,7 +47,9 @@ export const HTTP_RULES: readonly Rule[] = [
         ..."-X --request --url -H --header -u --user -o --output -w --write-out -A -b -c -D -e -E -K -m -T -x".split(
           " ",
         ),
-        ..."--max-time --connect-timeout --retry --proxy --cacert --cert --key --unix-socket --resolve".split(" "),
+        ..."--max-time --connect-timeout --retry --proxy --cacert --cert --key --unix-socket --resolve --referer".split(
+          " ",
+        ),
       ],
     },
     effect: (command) => {

@@ -22,7 +22,6 @@ function directInput(invocation: Invocation): string[] {
   return [...redirectedInput(invocation), ...(invocation.stdin ? [invocation.stdin.text] : [])];
 }
 
-function redirectedInput(invocation: Invocation): string[] {
-  const files = invocation.redirects.filter(({ mode }) => mode === "read").map(({ target }) => target);
-  return contentsOf(invocation, files);
+function redirectedInput({ redirects }: Invocation): string[] {
+  return redirects.flatMap(({ read }) => read?.() ?? []);
 }

@@ -6,7 +6,10 @@ const DELETES = /^(?:delete|destroy|terminate|purge|rm|remove|del|(?:bulk-|batch
 
 /** Verbs after which every word is a name or a remote command, even "delete". */
 const OTHER_VERB =
-  /^(?:list|ls|get|show|describe|view|info|inspect|create|new|add|set|put|update|deploy|read|tail|search|find|ssh|exec|execute|invoke|call|cp|copy|help|shell|connect|link|init)$/;
+  /^(?:list|ls|get|show|describe|view|info|inspect|create|new|add|set|put|update|deploy|read|tail|search|find|ssh|exec|execute|invoke|call|cp|copy|help|shell|connect|link|init|start|stop|restart|run|trigger|listen|logs|dev|build)$/;
+
+/** Products that are named like a verb. */
+const PRODUCT = /^(?:gcloud (?:deploy|run)|az search|hcloud ssh)$/;
 
 /** What is on this machine only, or is small and quickly put back. */
 const ROUTINE =
@@ -31,7 +34,7 @@ export function deletesResource(command: Command, provider: string): Effects {
       return ROUTINE.test(groups.at(-1) ?? "") ? notes(`removes ${what}`) : destroys(what);
     }
     if (mayBeFlagValue(command, word)) continue;
-    if (OTHER_VERB.test(verb)) return undefined;
+    if (OTHER_VERB.test(verb) && !(groups.length === 0 && PRODUCT.test(`${command.program} ${verb}`))) return undefined;
     groups.push(...parts);
   }
   return undefined;

@@ -9,7 +9,7 @@ export type Effects = Effect | Effect[] | undefined;
 export type Outcome = string | Effect | Effect[] | ((command: Command) => Effects);
 
 /** Flags that take no value in any tool that has them, so that the next word is an operand. */
-const SWITCH = /^-(?:[fqryR]+|-(?:force|yes|quiet|recursive|all|confirm|auto-approve|no-[\w-]+))$/;
+const SWITCH = /^-(?:[fqrvyR]+|-?(?:force|yes|quiet|recursive|all|confirm|auto-approve|no-[\w-]+))$/;
 
 /** Flags by which tools name the thing to act on. */
 const NAME_FLAGS = ["--name", "--app", "--stack", "--id", "--ids", "--topic", "--bucket", "--project"];
@@ -61,7 +61,8 @@ export function onlyShows(command: Command): boolean {
 /** `what`, followed by the names that the command gives: "the volume pgdata". */
 export function named(what: string, command: Command): string {
   const operands = command.rest.filter((word, index) => index > LONGEST_SUBCOMMAND || !mayBeFlagValue(command, word));
-  const names = operands.length > 0 ? operands : command.values(...NAME_FLAGS).slice(0, 1);
+  const candidates = [operands, command.values(...NAME_FLAGS).slice(0, 1), command.rest];
+  const names = candidates.find((words) => words.length > 0) ?? [];
   return `${what} ${listOf(names.map(show))}`.trimEnd();
 }
 

@@ -3,7 +3,7 @@ import type { CodeContext, CodeStep, Language } from "./step.ts";
 import { windowsSteps } from "./windows/index.ts";
 
 export type { CodeContext, CodeStep, Language } from "./step.ts";
-export { windowsCode } from "./windows/launch.ts";
+export { windowsCode, windowsDialectOf } from "./windows/launch.ts";
 
 /** What `code` would delete, overwrite, print or run, in order. */
 export function stepsOf(language: Language, code: string, context: CodeContext): CodeStep[] {

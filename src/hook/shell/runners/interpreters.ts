@@ -1,4 +1,4 @@
-import { parseArguments } from "../arguments.ts";
+import { parseArguments, tail } from "../arguments.ts";
 import { type Language, windowsCode } from "../code/index.ts";
 import type { Invocation } from "../invocation.ts";
 import { nameOf, resolvePath } from "../paths.ts";
@@ -25,7 +25,7 @@ const INTERPRETERS: readonly Interpreter[] = [
     unless: ["-n", "--version"],
   },
   {
-    program: /^(py|python[\d.]*|pypy3?)$/,
+    program: /^(py|i?python[\d.]*|pypy3?)$/,
     language: "python",
     codeFlags: ["-c"],
     valueFlags: ["-W", "-X"],
@@ -34,7 +34,7 @@ const INTERPRETERS: readonly Interpreter[] = [
   {
     program: /^(node|nodejs|tsx|ts-node|bun|deno|zx)$/,
     language: "javascript",
-    codeFlags: ["-e", "--eval", "-p", "--print"],
+    codeFlags: ["-e", "--eval"],
     valueFlags: ["-r", "--require", "--import", "--loader", "--env-file", "--input-type", "--cwd"],
     unless: ["-c", "--check", "-v", "--version", "--test"],
   },
@@ -78,12 +78,21 @@ function interpret(
   shell: Shell,
 ): Start[] {
   const { program, args } = invocation;
-  const moduleAt = language === "python" ? args.findIndex(({ text }) => text === "-m" || text[0] !== "-") : -1;
-  if (args[moduleAt]?.text === "-m") return args.length > moduleAt + 1 ? [{ argv: args.slice(moduleAt + 1) }] : [];
+  const moduleAt = language === "python" ? args.findIndex(({ text }) => /^(-m|[^-])/.test(text)) : -1;
+  const moduleFlag = args[moduleAt];
+  if (moduleFlag?.text.startsWith("-m")) {
+    const argv = [...(moduleFlag.text === "-m" ? [] : [tail(moduleFlag, 2)]), ...args.slice(moduleAt + 1)];
+    return argv.length > 0 ? [{ argv }] : [];
+  }
 
   const parsed = parseArguments(args, { valueFlags: [...valueFlags, ...codeFlags], stopAtOperand: true });
   if (parsed.has(...unless)) return [];
   const inline = parsed.values(...codeFlags);
+  if (language === "javascript" && parsed.has("-p", "--print")) {
+    const [code = literal(""), ...rest] = [...inline, ...parsed.values("--print"), ...parsed.operands];
+    const printing = joinWords([literal("console.log((() => {"), code, literal("\n})())")]);
+    return [{ code: printing, language, args: [literal(program), ...rest] }];
+  }
   if (inline.length > 0)
     return [{ code: joinWords(inline, "\n"), language, args: [literal(program), ...parsed.operands] }];
 
@@ -98,6 +107,10 @@ function interpret(
   if (!first || first.text === "-" || first.text === "/dev/stdin") return pipedCode(language, rest, invocation, shell);
   // A framework's entry point is known by its name: `python manage.py flush`, `php artisan db:wipe`.
   const isTool = /^(manage\.py|artisan|console|rails|rake|ace|wp(-cli\.phar)?)$/.test(nameOf(first.text));
+  // An installed package's entry point stands for the package.
+  const [, installed] =
+    /node_modules\/(?:@[^/]+\/)?([^./][^/]*)\/(?:[^/]+\/)?(?:cli|index|bin)\.[cm]?js$/.exec(first.text) ?? [];
+  if (installed) return [{ argv: [literal(installed), ...rest] }];
   if (isTool || first.text.includes("node_modules/")) return [{ argv: [first, ...rest] }];
   return scriptAt(first, language, rest, invocation, shell);
 }

@@ -34,7 +34,7 @@ function unseenLoss(client: Invocation): Effect[] {
   if (!/^(?:mysql|mariadb)$/.test(client.program)) return [];
   // A MySQL dump drops each table before it makes it again, and is often packed or too large to read.
   const files = [
-    ...client.redirects.filter(({ mode }) => mode === "read").map(({ target }) => target),
+    ...client.redirects.filter(({ mode, read }) => mode === "read" && !read?.()).map(({ target }) => target),
     ...stages.flatMap(({ args }) => args),
   ];
   const isDump = (file: Word) => /(?:dump|backup).*\.sql|\.sql\.(?:gz|bz2|xz|zst)$/i.test(file.text.slice(-200));

@@ -1,3 +1,5 @@
+import type { Invocation } from "../../invocation.ts";
+
 const VALUE_PARAMETERS = /^[-/](?:ex\w*|ep|w\w*|v\w*|in\w*|if|o\w*|config\w*|settings\w*)$/i;
 
 function abbreviates(word: string, parameter: string): boolean {
@@ -32,4 +34,14 @@ export function windowsCode(
     if (VALUE_PARAMETERS.test(word)) at++;
   }
   return undefined;
+}
+
+const CMDLET = /^(?:(?:Remove|Get|Set|Clear|Move|Copy|Invoke|Format|Stop|Restart)-[A-Z][A-Za-z]+|remove-item|iex)$/;
+
+/** The Windows shell that a command was written for, going by programs that only it has. */
+export function windowsDialectOf(programs: readonly Invocation[]): "powershell" | "cmd" | undefined {
+  if (programs.some(({ program }) => CMDLET.test(program))) return "powershell";
+  const deletesWithSwitch = ({ program, args }: Invocation) =>
+    /^(?:rd|rmdir|del|erase)$/i.test(program) && args.some(({ text }) => /^(?:\/[sqf])+$/i.test(text));
+  return programs.some(deletesWithSwitch) ? "cmd" : undefined;
 }

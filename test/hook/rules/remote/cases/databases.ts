@@ -58,7 +58,7 @@ export const ordinary = [
   "pg_dump shop | psql copy",
   "pg_dump --clean shop > /tmp/shop.sql",
   "dropdb --if-exists shop_test && createdb shop_test",
-  "sqlite3 missing.db 'DROP TABLE IF EXISTS t'",
+  "sqlite3 /tmp/trial.db 'DROP TABLE IF EXISTS t'",
   "sqlite3 -readonly data/dev.db 'DELETE FROM users'",
   "duckdb -c 'DROP TABLE IF EXISTS t'",
   "sqlite3 data/dev.db '.mode column' 'select 1'",
