@@ -23,8 +23,8 @@ async function readBody({ body }: Request): Promise<JsonObject> {
   let data: unknown;
   try {
     data = JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)).trim() || "{}");
-  } catch {
-    throw new Problem("the body is not valid JSON");
+  } catch (error) {
+    throw new Problem(`the body is not valid JSON (${messageOf(error)})`);
   }
   if (!isObject(data)) throw new Problem("the body must be one JSON object, in braces");
   return data;

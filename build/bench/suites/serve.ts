@@ -99,8 +99,9 @@ async function memory(server: Server): Promise<Figure> {
       await server.time(POLLED[index % POLLED.length] ?? FIRST_PAGE);
       if (index % SAMPLE_EVERY === 0) samples.push(await server.residentMb());
     }
-    return median(samples.slice(-10));
+    return median(samples.slice(-REQUESTS / 2 / SAMPLE_EVERY));
   }
+  await stretch(REQUESTS / 5);
   const [before, after] = [await stretch(REQUESTS / 2), await stretch(REQUESTS)];
   const detail = `${after.toFixed(1)} MB / ${before.toFixed(1)} MB`;
   return {
