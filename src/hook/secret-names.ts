@@ -7,21 +7,24 @@ const SOURCE_OR_PROSE =
   /\.(?:[cm]?[jt]sx?|py|pyi|rb|go|rs|java|kt|swift|cs|php|c|h|cpp|hpp|ex|exs|sh|ps1|vue|svelte|tf|mdx?|rst|html|snap|j2)$/;
 const PUBLIC_OR_SEALED = /\.(?:pub|crt|cer|csr|enc|age|sops|vault)$|\.(?:enc|sops|sealed)\./;
 const NOT_LIVE = /\/(?:node_modules|site-packages|testdata|fixtures|__fixtures__)\//;
+/** Workflows, translations and chart templates speak of secrets without holding any. */
+const ABOUT_SECRETS =
+  /\/(?:\.github\/workflows|locales?|i18n|translations|templates|schemas?)\/|(?:external|sealed)[_-]secrets?\.[^/]*$/;
 const BACKUP_SUFFIX = /(?:\.(?:bak|backup|old|orig|save)|~)$/;
 
 const SSH_KEY = /^id_(?:rsa|dsa|ecdsa|ed25519)|^ssh_host_\w+_key$|_(?:rsa|ecdsa|ed25519)$|^deploy[_-]key$/;
 const SSH_PUBLIC = /^(?:config|known_hosts|authorized_keys|allowed_signers|environment$|rc$|agent|sockets$|control)/;
-const KEY_FILE = /\.(?:key|pem|p8|p12|pfx|ppk|jks|keystore)$/;
+const KEY_FILE = /\.(?:key|pem|p8|p12|pkcs12|pfx|ppk|jks|keystore)$/;
 const CERTIFICATE = /cert|chain|bundle|crt|csr|crl|dhparam|(?:^|[._-])(?:ca|root|roots|intermediate)[._-]/;
 const KEY_PATH = /\/\.gnupg\/(?:private-keys-v1\.d(?:\/|$)|secring\.gpg$)|\/sops\/age\/keys\.txt$/;
 
 const ENV_FILE = /^\.env(?:rc)?(?:$|[._-])|.\.env$|^\.dev\.vars(?:$|\.)|^\.flaskenv$/;
 const SECRET_NAME =
-  /^(?:[._]netrc|\.pgpass|\.my\.cnf|\.mylogin\.cnf|\.pypirc|\.git-credentials|\.htpasswd|\.vault[-_](?:token|pass\w*)|\.s3cfg|\.boto|\.dockercfg|\.terraformrc|\.databrickscfg|\.secrets?|\.token|kubeconfig|wallet\.dat|credentials\.tfrc\.json)$/;
+  /^(?:[._]netrc|\.pgpass|\.my\.cnf|\.mylogin\.cnf|\.pypirc|\.git-credentials|\.htpasswd|\.vault[-_](?:token|pass\w*)|\.s3cfg|\.boto|\.dockercfg|\.terraformrc|\.databrickscfg|\.secrets?|\.token|\.credentials|\.pg_service\.conf|\.authinfo|kubeconfig|wallet\.dat|credentials\.tfrc\.json)$/;
 const SECRET_DATA =
-  /(?:^|[._-])(?:secrets?|credentials|creds)(?:\.\w+)?\.(?:json|ya?ml|toml|ini|txt|csv|properties|tfvars)$|(?:^client_secret|service[_-]?account|firebase-adminsdk|(?:^|[_-])(?:sa|gcp|private)[_-]key).{0,100}\.json$|\.(?:tfstate|kdbx|kubeconfig|keychain-db)$/;
+  /(?:^|[._-])(?:secrets?|credentials|creds)(?:\.\w+)?\.(?:json|ya?ml|toml|ini|txt|csv|properties|tfvars)$|(?:^client_secret|service[_-]?account|firebase-adminsdk|(?:^|[_-])(?:sa|gcp|private)[_-]key).{0,100}\.json$|\.(?:tfstate|kdbx?|kubeconfig|keychain(?:-db)?|kwallet|psafe3|keytab|ovpn)$/;
 const SECRET_PATH =
-  /\/(?:\.aws\/(?:credentials$|(?:sso|cli)\/cache\/)|\.kube\/config$|\.docker\/config\.json$|\.azure\/(?:accesstokens|msal_token_cache)|gcloud\/(?:\w+_(?:credentials|tokens)\.\w+$|credentials\.db$|legacy_credentials\/)|gh\/hosts\.yml$|glab-cli\/config\.yml$|\.config\/(?:hub$|git\/credentials$|rclone\/rclone\.conf$|doctl\/config\.yaml$)|\.(?:cargo|gem)\/credentials|\.?(?:codex|composer|opencode|com\.vercel\.cli)\/auth\.json$|\.gemini\/oauth_creds|github-copilot\/(?:hosts|apps)\.json$|huggingface\/token$|\.vibeflow\/typesafe\.env$|\.password-store\/|run\/secrets\/(?!.*\/namespace$).|etc\/g?shadow-?$|proc\/[^/]+\/environ$|login data$|(?:logins\.json|key4\.db)$)/;
+  /\/(?:\.aws\/(?:credentials$|(?:sso|cli)\/cache\/)|\.kube\/config$|\.docker\/config\.json$|\.azure\/(?:accesstokens|msal_token_cache)|gcloud\/(?:\w+_(?:credentials|tokens)\.\w+$|credentials\.db$|legacy_credentials\/)|gh\/hosts\.yml$|glab-cli\/config\.yml$|\.config\/(?:hub$|git\/credentials$|rclone\/rclone\.conf$|doctl\/config\.yaml$)|\.(?:cargo|gem)\/credentials|\.?(?:codex|composer|opencode|pi\/agent|com\.vercel\.cli)\/auth\.json$|\.gemini\/oauth_creds|github-copilot\/(?:hosts|apps)\.json$|huggingface\/token$|\.vibeflow\/typesafe\.env$|\.password-store\/|run\/secrets\/(?!.*\/namespace$).|etc\/g?shadow-?$|proc\/[^/]+\/environ$|login data$|(?:logins\.json|key4\.db)$)/;
 
 /** In a project these hold settings; in a home folder, the registry's token. */
 const PERSONAL_ONLY = /^\.(?:npmrc|yarnrc\.yml)$/;
@@ -47,9 +50,8 @@ export function secretKindOf(path: string, home?: string): SecretKind | undefine
   if (PERSONAL_ONLY.test(name)) {
     return HOME_SHAPED.test(folder) || folder === home?.toLowerCase() ? "secrets" : undefined;
   }
-  return ENV_FILE.test(name) || SECRET_NAME.test(name) || SECRET_DATA.test(name) || SECRET_PATH.test(full)
-    ? "secrets"
-    : undefined;
+  if (SECRET_DATA.test(name)) return ABOUT_SECRETS.test(full) ? undefined : "secrets";
+  return ENV_FILE.test(name) || SECRET_NAME.test(name) || SECRET_PATH.test(full) ? "secrets" : undefined;
 }
 
 export function isSecretFile(path: string): boolean {
@@ -67,13 +69,14 @@ export function secretFolderKindOf(path: string): SecretKind | undefined {
 }
 
 const SECRET_WORD =
-  /(?:^|_)(?:SECRETS?|TOKEN|PASSWORD|PASSWD|PASSPHRASE|PASS|CREDENTIALS?|APIKEY|PAT|DSN)(?:$|_)|(?:PASSWORD|TOKEN|SECRET)$|._(?:KEY|PWD)$|_KEY_BASE$|^(?:DATABASE|DB|POSTGRES(?:QL)?|MYSQL|MONGO(?:DB)?)_UR[LI]$|CONNECTION_STRING$/;
+  /(?:^|_)(?:SECRETS?|TOKEN|PASSWORD|PASSWD|PASSPHRASE|PASS|CREDENTIALS?|APIKEY|PAT|DSN)(?:$|_)|(?:PASSWORD|TOKEN|SECRET)$|._(?:KEY|PWD)$|_KEY_BASE$|CONNECTION_STRING$/;
 /** Names that speak of a secret, or of another kind of key or token, without holding one. */
 const ABOUT_A_SECRET =
-  /_(?:FILE|PATH|DIR|NAME|ID|ARN|URL|URI|ENDPOINT|TYPE|LENGTH|LEN|COUNT|LIMIT|SET|ENABLED|TTL|EXPIRY|HEADER|PREFIX|HELPER|STORE|RATE|USAGE|BUDGET)$|PUBLIC|PUBLISHABLE|^(?:HAS|IS|USE|NUM|MAX)_|(?:CACHE|SORT|PARTITION|PRIMARY|FOREIGN|OBJECT|S3|ISSUE|PROJECT|JIRA|IDEMPOTENCY|CONFIG|PUB|HOST|GPG)_KEY$|(?:NEXT|PAGE|CONTINUATION)_TOKEN$|^GOOGLE_APPLICATION_CREDENTIALS$|^PASS$/;
+  /_(?:FILE|PATH|DIR|NAME|ID|ARN|URL|URI|ENDPOINT|TYPE|LENGTH|LEN|COUNT|LIMIT|SET|ENABLED|TTL|EXPIRY|HEADER|PREFIX|HELPER|STORE|RATE|USAGE|BUDGET)$|PUBLIC|PUBLISHABLE|^(?:HAS|IS|USE|NUM|MAX)_|(?:CACHE|SORT|PARTITION|PRIMARY|FOREIGN|OBJECT|S3|ISSUE|PROJECT|JIRA|IDEMPOTENCY|CONFIG|PUB|HOST|GPG)_KEY$|(?:NEXT|PAGE|CONTINUATION)_TOKEN$|^GOOGLE_APPLICATION_CREDENTIALS$|^(?:(?:TESTS?|ALL|N|TOTAL|FIRST|SECOND)_)?PASS$|^PASS_|^(?:KEY|TOKEN)_(?:PATTERN|RE|REGEX)$/;
+const DATABASE_ADDRESS = /(?:^|_)(?:DATABASE|DB|POSTGRES(?:QL)?|MYSQL|MONGO(?:DB)?)_UR[LI]$/;
 
 export function isSecretVariable(name: string): boolean {
   const upper = name.toUpperCase();
-  if (!SECRET_WORD.test(upper)) return false;
-  return /^(?:DATABASE|DB|POSTGRES(?:QL)?|MYSQL|MONGO(?:DB)?)_UR[LI]$/.test(upper) || !ABOUT_A_SECRET.test(upper);
+  if (DATABASE_ADDRESS.test(upper)) return !/TEST|PUBLIC|FIREBASE/.test(upper);
+  return SECRET_WORD.test(upper) && !ABOUT_A_SECRET.test(upper);
 }

@@ -32,6 +32,7 @@ const REGISTRY: readonly Printer[] = [[/^(?:config )?get .*(?:_auth|_password|Au
 // `-raw` and `-json`, read here as bundles of letters, show what is otherwise masked.
 const TERRAFORM: readonly Printer[] = [
   [/^output ./, (parsed, operands) => parsed.has("-r", "-j") && namesSecret(parsed, operands)],
+  [/^state pull/],
 ];
 
 const PRINTERS: Readonly<Record<string, readonly Printer[]>> = {
@@ -69,7 +70,7 @@ const PRINTERS: Readonly<Record<string, readonly Printer[]>> = {
   ],
   infisical: [[/^(?:export|secrets(?:$| get))/]],
   heroku: [[/^(?:auth:token|config$|pg:credentials:url)/], [/^config:get /, namesSecret]],
-  railway: [[/^variables$/, withoutFlag("--set")]],
+  railway: [[/^(?:variables|vars|variables? list)$/, withoutFlag("--set")]],
   fly: [[/^auth token/]],
   flyctl: [[/^auth token/]],
   sops: [
@@ -77,7 +78,20 @@ const PRINTERS: Readonly<Record<string, readonly Printer[]>> = {
     [/./, ({ has }) => has("-d", "--decrypt") && !has("-i", "--in-place", "--output")],
   ],
   "ansible-vault": [[/^view /]],
-  gpg: [[/^/, ({ has }) => has("--export-secret-keys", "--export-secret-key") && !has("-o", "--output")]],
+  gpg: [
+    [/^/, ({ has }) => has("--export-secret-keys", "--export-secret-key") && !has("-o", "--output")],
+    [/secret|password|credential|\.env/i, ({ has }) => has("-d", "--decrypt") && !has("-o", "--output")],
+  ],
+  rails: [[/^credentials:show/]],
+  dotenvx: [[/^(?:get$|keypair)/], [/^get /, namesSecret]],
+  netlify: [
+    [/^env:get /, namesSecret],
+    [/^env:list/, withFlag("--plain", "--json")],
+  ],
+  vercel: [[/^env pull \/dev\/stdout/]],
+  firebase: [[/^(?:functions|apphosting):secrets:access/]],
+  convex: [[/^env list/], [/^env get /, namesSecret]],
+  keyring: [[/^get /]],
   pulumi: [[/^(?:config|stack)/, withFlag("--show-secrets")]],
   terraform: TERRAFORM,
   tofu: TERRAFORM,
@@ -88,7 +102,8 @@ const PRINTERS: Readonly<Record<string, readonly Printer[]>> = {
 
 export const CREDENTIAL_TOOLS = Object.keys(PRINTERS);
 
-const VALUE_FLAGS = "-o --output -n --namespace --context --profile --region --query --app -a".split(" ");
+const VALUE_FLAGS =
+  "-o --output -n --namespace --context --profile --region --query --app -a --service --environment".split(" ");
 /** `--query` can pick out the part of an answer that is not secret. */
 const PLAIN_QUERY = /(?:^|\.)(?:arn|name|id|versionid|createddate|expireson|expiration|attributes)$/i;
 

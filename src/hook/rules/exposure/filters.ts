@@ -1,13 +1,15 @@
-import { isSecretVariable } from "../../secret-names.ts";
 import { type Arguments, parseArguments } from "../../shell/arguments.ts";
 import { type Invocation, TOOL } from "../../shell/invocation.ts";
 import type { Word } from "../../shell/word.ts";
+import { addressesPlainLines, isPlainSetting, matchesOnlyNames, picksPlainLines, seeksSecrets } from "./patterns.ts";
 import type { Secret } from "./secret.ts";
 
 /** What a program that copies text to its output does with it. */
 export interface Filter {
   files: Word[];
   recursive?: boolean;
+  /** It picks the lines that hold credentials, so a file that mostly holds other things shows them too. */
+  seeksSecrets?: boolean;
   /** Whether the values are left out: counted, tested, cut to their names or masked. */
   hides?(secret: Secret): boolean;
 }
@@ -20,30 +22,8 @@ export const FILTERS = [
   ...GREPS, ...AWKS, TOOL.read, TOOL.search, "cat", "tac", "bat", "batcat", "less", "more", "nl", "head", "tail", "sort",
   "uniq", "rev", "fold", "fmt", "column", "paste", "pr", "expand", "strings", "xxd", "od", "hexdump", "base64", "base32",
   "diff", "sdiff", "colordiff", "comm", "iconv", "zcat", "envsubst", "tr", "tee", "cut", "sed", "gsed", "jq", "yq", "dd",
-  "git", "openssl", "tar", "zip", "gzip", "bzip2", "xz", "zstd",
+  "git", "openssl", "tar", "zip", "gzip", "bzip2", "xz", "zstd", "json.tool", "xargs", "perl", "cp", "look", "shuf", "hd",
 ];
-
-const SUGGESTS_SECRETS =
-  /key|tok|secret|pass|cred|auth|api|private|aws|azure|openai|anthropic|gemini|stripe|supabase|github|gh_|slack|twilio|database|db_|postgres|mongo|redis/i;
-const PLAIN_SETTING =
-  /(?:^|[_.])(?:port|host|hostname|env|debug|level|model|region|endpoint|mode|version|name|id|email|type|user|username|enabled|path|dir|tz|server|context|namespace|metadata|labels|annotations|registry|base_url|api_url|expir\w+)$|^(?:next_|expo_)?public_/i;
-
-/** Whether a search can only pick lines that hold no secret. */
-function picksPlainLines(pattern: string, { kind }: Secret): boolean {
-  if (/^\^?\\\[/.test(pattern)) return true;
-  return pattern.split(/\\?\|/).every((choice) => {
-    const name = choice.replace(/\\[bs<>]\*?|\.\*$|[\\^$()=:]/g, "");
-    if (!/^[\w-]+$/.test(name) || isSecretVariable(name)) return false;
-    if (PLAIN_SETTING.test(name)) return true;
-    return !SUGGESTS_SECRETS.test(name) && (kind === "environment" || pattern.endsWith("="));
-  });
-}
-
-/** Whether `grep -o` stops before the value. */
-function matchesOnlyNames(pattern: string): boolean {
-  const outsideSets = pattern.replace(/\[\^[^\]]{0,20}=[^\]]{0,20}\]|\[[\w-]{1,20}\]|\(\?==\)/g, "");
-  return /^\^|=$|^[A-Z_|]+$/.test(pattern) && !/=[^|)]|\.[*+{]|\[\^|\\S/.test(outsideSets);
-}
 
 /** The script or pattern, which is the first operand unless a flag gives it, and the files. */
 function scriptAndFiles(parsed: Arguments, ...flags: string[]): [string, Word[]] {
@@ -55,13 +35,17 @@ function scriptAndFiles(parsed: Arguments, ...flags: string[]): [string, Word[]]
 function grep({ program, args }: Invocation): Filter {
   const isGrep = program.endsWith("grep");
   const nameFlags = ["--include", "-g", "--glob", "--iglob"];
-  const others = "-e --regexp -f --file -m -A -B -C --exclude --exclude-dir --ignore --ignore-file".split(" ");
-  const parsed = parseArguments(args, { valueFlags: [...nameFlags, ...others, ...(isGrep ? [] : ["-t", "-T", "-r"])] });
+  const shared = "-e --regexp -f --file -m --max-count -A -B -C --context --after-context --before-context --exclude";
+  const own = isGrep
+    ? "--exclude-dir"
+    : "-t --type -T --type-not -r --replace -M --color --sort --max-depth --ignore --ignore-file";
+  const parsed = parseArguments(args, { valueFlags: [...nameFlags, ...`${shared} ${own}`.split(" ")] });
   const [pattern, files] = scriptAndFiles(parsed, "-e", "--regexp");
   const names = parsed.values(...nameFlags).filter(({ text }) => !text.startsWith("!"));
   return {
     files: [...files, ...names.map(({ text }) => ({ text, glob: true }))],
     recursive: !isGrep || parsed.has("-r", "-R", "--recursive"),
+    seeksSecrets: seeksSecrets(pattern),
     hides(secret) {
       if (parsed.has("-q", "--quiet", "--silent", "-c", "--count", "-l", "--files-with-matches", "--files"))
         return true;
@@ -79,7 +63,16 @@ function sed({ args }: Invocation): Filter {
   // A run of anything after the separator, and not in a group that the replacement could bring back.
   const dropsValue = /[=:].{0,40}?(?:\.|\])(?:\*|\\?\+)(?!\\?\))/.test(script) && !script.includes("&");
   const masks = dropsValue || /\*\*\*|redact|masked|hidden/i.test(script);
-  return { files, hides: () => masks || parsed.has("-i", "--in-place") };
+  const isSilent = masks || parsed.has("-i", "--in-place");
+  return { files, hides: (secret) => isSilent || (parsed.has("-n") && addressesPlainLines(script, secret)) };
+}
+
+/** With -p, or -n and a print, Perl is a sed. */
+function perl(invocation: Invocation): Filter | undefined {
+  const { has, value } = parseArguments(invocation.args, { valueFlags: ["-e", "-E", "-M", "-I"] });
+  const script = value("-e", "-E")?.text ?? "";
+  if (!has("-p") && !(has("-n") && /\b(?:print|say)\s*(?:$|[;}]|\$_|if|unless)/.test(script))) return undefined;
+  return sed({ ...invocation, args: invocation.args.map((word) => (word.text === "-E" ? { text: "-e" } : word)) });
 }
 
 function awk({ args }: Invocation): Filter {
@@ -90,24 +83,31 @@ function awk({ args }: Invocation): Filter {
   const showsValue = (statement: string) =>
     /^print\s*$|\$(?!1\b)/.test(statement) || (!splits && /\$1/.test(statement));
   const masks = /\$2 ?= ?"|sub\(\/=\.[*+]/.test(script);
-  return { files, hides: () => masks || parsed.has("-i") || (printed.length > 0 && !printed.some(showsValue)) };
+  const isSilent = masks || parsed.has("-i") || (printed.length > 0 && !printed.some(showsValue));
+  return { files, hides: (secret) => isSilent || addressesPlainLines(script, secret) };
 }
 
 function jq({ program, args }: Invocation): Filter {
-  const parsed = parseArguments(args, { valueFlags: ["-f", "--indent", "-o"] });
+  const bindsName = (at: number) => /^--(?:arg|argjson|slurpfile|rawfile)$/.test(args[at]?.text ?? "");
+  const own = args.filter((_, at) => !bindsName(at - 1) && !bindsName(at - 2));
+  const parsed = parseArguments(own, { valueFlags: ["-f", "--indent", "-o"] });
   const { operands } = parsed;
-  const query = (operands.find(({ text }) => text !== "e" && text !== "eval")?.text ?? "").trim();
+  const queryWord = operands.find(({ text }) => text !== "e" && text !== "eval");
+  const query = queryWord?.text.trim() ?? "";
   const isShape = /(?:^|[\s|(])(?:keys|keys_unsorted|length|type|empty|paths|has\([^)]{0,80}\))[[\])]*$/.test(query);
-  const isPlain = query.split(",").every((path) => PLAIN_SETTING.test(path.trim()) && !/secret|key/i.test(path));
+  const isPlain = query.split(",").every((path) => isPlainSetting(path.trim()));
   return {
-    files: operands.slice(program === "yq" && operands.length === 1 && !query.startsWith(".") ? 0 : 1),
+    files:
+      program === "yq" && operands.length === 1 && !query.startsWith(".")
+        ? operands
+        : operands.slice(operands.indexOf(queryWord as Word) + 1),
     hides: () => isShape || isPlain || parsed.has("-i"),
   };
 }
 
 /** The first few characters tell which key it is and give nothing away. */
 function isGlimpse(length: Word | undefined): boolean {
-  return Number(length?.text.replace(/^1?-/, "")) <= 12;
+  return Number(length?.text.replace(/^1?-/, "")) <= 20;
 }
 
 function git({ args }: Invocation): Filter | undefined {
@@ -151,6 +151,14 @@ export function filterOf(invocation: Invocation): Filter | undefined {
     case "sed":
     case "gsed":
       return sed(invocation);
+    case "perl":
+      return perl(invocation);
+    case "xargs": {
+      const { operands, values } = parseArguments(args, { valueFlags: ["-a", "-n", "-L", "-d"], stopAtOperand: true });
+      return operands.every(({ text }) => text === "echo") ? { files: values("-a") } : undefined;
+    }
+    case "cp":
+      return /^\/dev\/(?:std(?:out|err)|tty)$/.test(args.at(-1)?.text ?? "") ? { files: args } : undefined;
     case "jq":
     case "yq":
       return jq(invocation);

@@ -2,13 +2,15 @@ import { isSecretVariable } from "../../secret-names.ts";
 import { parseArguments } from "../../shell/arguments.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import type { Word } from "../../shell/word.ts";
+import { copiedSecret } from "./copies.ts";
 import { printsCredential } from "./credentials.ts";
 import { filterOf } from "./filters.ts";
-import { redirectedFiles, type Secret, secretAmong } from "./secret.ts";
+import { redirectedFiles, type Secret, secretAmong, secretInShellFiles } from "./secret.ts";
 
 export const ECHOES = ["echo", "printf", "print"];
 export const ENVIRONMENT_LISTERS = ["printenv", "env", "set", "export", "declare", "typeset"];
 
+const ENVIRONMENT: Secret = { kind: "environment", what: "the environment's variables, secrets included," };
 const TERMINAL = /^\/dev\/(?:stdout|stderr|tty|fd\/[12])$/;
 /** A secret is followed through this many stages of a pipeline, and is taken for printed after them. */
 const MAX_STAGES = 32;
@@ -37,8 +39,6 @@ export function reachOf(source: Invocation, secret: Secret): Reach {
 }
 
 function passesOn(reader: Invocation, secret: Secret): boolean {
-  if (reader.program === "xargs") return reader.args.every(({ text }) => /^-|^\d+$|^echo$/.test(text));
-  if (reader.args.some(({ text }) => text === "json.tool")) return true;
   const filter = filterOf(reader);
   return filter !== undefined && !filter.hides?.(secret);
 }
@@ -54,11 +54,24 @@ function showsValue(source: string, name: string): boolean {
   return rest === source || rest.includes(`$${name}`) || rest.includes(`\${${name}`);
 }
 
+/** The secret that comes down a pipe to a program. */
+export function pipedSecret({ stdin, args }: Invocation): Secret | undefined {
+  for (const producer of stdin?.from ?? []) {
+    const secret = secretFrom(producer);
+    if (secret && reachOf(producer, secret).readers.some((reader) => reader.args === args)) return secret;
+  }
+  return undefined;
+}
+
+function secretRead(read: Invocation): Secret | undefined {
+  return secretAmong(redirectedFiles(read), read.cwd) ?? pipedSecret(read);
+}
+
 /** The secret that a variable or a substitution puts into a word. */
 export function secretInWord({ variables = [], from = [], source = "" }: Word): Secret | undefined {
   for (const producer of from) {
-    const secret = secretFrom(producer);
-    if (!secret || !reachOf(producer, secret).captured) continue;
+    const secret = producer.program === "read" ? secretRead(producer) : secretFrom(producer);
+    if (!secret || (producer.program !== "read" && !reachOf(producer, secret).captured)) continue;
     const isPicked = from.some(({ program }) => /grep$|^(?:rg|awk|jq|yq|sed|cut)$/.test(program));
     const isOneToken = /token$/.test(secret.what);
     return (isPicked || isOneToken) && secret.kind !== "key" ? { ...secret, kind: "value" } : secret;
@@ -70,13 +83,31 @@ function secretInWords(words: readonly Word[]): Secret | undefined {
   return words.map(secretInWord).find(Boolean);
 }
 
-function listedEnvironment({ program, args }: Invocation): Secret | undefined {
+/** A new container has only the variables that it is given. */
+function startsBare({ remote, earlier }: Invocation): boolean {
+  return (
+    Boolean(remote?.throwaway) && !earlier().some(({ args }) => args.some(({ text }) => /^(?:-e|--env)/.test(text)))
+  );
+}
+
+function listedEnvironment(invocation: Invocation): Secret | undefined {
+  const { program, args } = invocation;
+  if (startsBare(invocation)) return undefined;
   const { operands, has } = parseArguments(args, { valueFlags: ["-u"] });
   const names = operands.map(({ text }) => text).filter((text) => program !== "env" || !text.includes("="));
   if (names.length > 0)
     return program === "printenv" || (program !== "env" && has("-p")) ? variableAmong(names) : undefined;
   const isListing = program === "set" ? args.length === 0 : !has("-i", "-f", "-F", "-S", "--help", "--version");
-  return isListing ? { kind: "environment", what: "every environment variable, secrets included" } : undefined;
+  return isListing ? ENVIRONMENT : undefined;
+}
+
+/** jq, awk and `docker inspect` can each be asked for the environment. */
+function queriedEnvironment({ program, args }: Invocation): Secret | undefined {
+  const given = (pattern: RegExp) => args.some(({ text }) => pattern.test(text));
+  if (program === "docker") return given(/^inspect$/) && given(/\.Config\.Env\b/) ? ENVIRONMENT : undefined;
+  if (program === "jq") return given(/^(?:env|\$ENV)$/) ? ENVIRONMENT : undefined;
+  if (program !== "awk") return undefined;
+  return variableAmong(args.flatMap(({ text }) => /print ENVIRON\["(\w+)"\]/.exec(text)?.[1] ?? []));
 }
 
 function findSecret(invocation: Invocation): Secret | undefined {
@@ -87,10 +118,14 @@ function findSecret(invocation: Invocation): Secret | undefined {
   // `$(< file)` is a redirect with no program.
   if (program === "") return secretAmong(redirectedFiles(invocation), cwd);
 
+  const queried = queriedEnvironment(invocation);
   const filter = filterOf(invocation);
-  if (!filter) return undefined;
+  if (queried || !filter) return queried;
+  const files = [...filter.files, ...redirectedFiles(invocation)];
   const secret =
-    secretAmong([...filter.files, ...redirectedFiles(invocation)], cwd, filter.recursive) ??
+    secretAmong(files, cwd, filter.recursive) ??
+    (filter.seeksSecrets ? secretInShellFiles(files) : undefined) ??
+    copiedSecret(invocation, files, secretFrom) ??
     secretInWords(filter.files.filter(({ source }) => source?.startsWith("<("))) ??
     (stdin && !isPiped(invocation) ? secretInWord(stdin) : undefined);
   return secret && !filter.hides?.(secret) ? secret : undefined;

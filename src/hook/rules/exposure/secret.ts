@@ -31,7 +31,8 @@ function kindOfPattern(pattern: string, cwd: string): SecretKind | undefined {
 /** The name that `find -name .env` or `ls .env*` would hand on. */
 function listedNames({ program, args }: Invocation): Word[] {
   if (!LISTERS.includes(program)) return [];
-  const isExcluded = (index: number) => ["!", "-not"].includes(args[index - 2]?.text ?? "");
+  const isExcluded = (index: number) =>
+    ["!", "-not"].includes(args[index - 2]?.text ?? "") || args[index + 1]?.text === "-prune";
   return args
     .filter((word, index) => isKnown(word) && !isExcluded(index))
     .map(({ text }) => ({ text, glob: /[*?]/.test(text) }));
@@ -40,7 +41,7 @@ function listedNames({ program, args }: Invocation): Word[] {
 /** The gravest secret among these paths. `recursive` says that the program goes into folders. */
 export function secretAmong(paths: readonly Word[], cwd: string, recursive = false): Secret | undefined {
   let found: Secret | undefined;
-  for (const word of paths.flatMap((path) => [path, ...(path.from ?? []).flatMap(listedNames)])) {
+  for (const word of paths.flatMap((path) => (path.piped ? [] : [path, ...(path.from ?? []).flatMap(listedNames)]))) {
     const kind =
       (word.glob ? kindOfPattern(word.text, cwd) : kindOfPath(word.text, cwd)) ??
       (recursive ? secretFolderKindOf(word.text === "." ? cwd : word.text) : undefined);
@@ -52,4 +53,12 @@ export function secretAmong(paths: readonly Word[], cwd: string, recursive = fal
 
 export function redirectedFiles({ redirects }: Invocation): Word[] {
   return redirects.filter(({ mode }) => mode === "read").map(({ target }) => target);
+}
+
+/** People export their tokens in a start-up file, and type them into their history. */
+export function secretInShellFiles(paths: readonly Word[]): Secret | undefined {
+  const file = paths.find(({ text }) =>
+    /(?:^|\/)\.(?:(?:ba|z)sh(?:rc|_history)|zshenv|(?:bash_|z)?profile)$/.test(text),
+  );
+  return file && { kind: "secrets", what: `the secrets in ${show(file)}` };
 }

@@ -3,7 +3,8 @@ import type { Invocation } from "../../shell/invocation.ts";
 import { show, type Word } from "../../shell/word.ts";
 import { reveals, ruins } from "../effect.ts";
 import { type Command, rule } from "../rule.ts";
-import { reachOf, secretFrom, secretInWord } from "./flow.ts";
+import { copiedSecret } from "./copies.ts";
+import { pipedSecret, secretFrom, secretInWord } from "./flow.ts";
 import { redirectedFiles, type Secret, secretAmong } from "./secret.ts";
 
 /** What a program sends, and where. */
@@ -19,10 +20,11 @@ const REQUESTERS = ["curl", "wget", "http", "https", "xh"];
 const COPIERS = ["scp", "rsync", "rclone", "aws", "gsutil", "gcloud", "s3cmd", "azcopy"];
 const MAILERS = ["mail", "mailx", "mutt", "sendmail", "msmtp"];
 const LOOKUPS = ["dig", "nslookup", "host"];
-const STREAMS = ["nc", "ncat", "netcat", "socat", "telnet", "ssh"];
+const STREAMS = ["nc", "ncat", "netcat", "socat", "telnet", "ssh", "sftp", "openssl"];
 
 const LOOPBACK = /^(?:\w+:\/\/)?(?:localhost|127(?:\.\d+){3}|\[?::1\]?|0\.0\.0\.0)(?:$|[:/])/;
-const DROP_BOX = /webhook\.site|requestbin|pipedream\.net|pastebin\.|paste\.|transfer\.sh|0x0\.st|termbin|oast\.|ngrok/;
+const DROP_BOX =
+  /webhook\.site|requestbin|pipedream\.net|pastebin\.|paste\.|transfer\.sh|0x0\.st|termbin|oast\.|burpcollab/;
 const REMOTE_PATH = /^[^/]{2,}:/;
 
 const BODY_FLAGS = "-d --data --data-binary --data-ascii --data-urlencode --json -F --form".split(" ");
@@ -76,6 +78,10 @@ function uploadOf(invocation: Invocation): Upload | undefined {
   if (REQUESTERS.includes(program)) return request(invocation);
   if (COPIERS.includes(program)) return copy(invocation);
   if (program === "gh") return github(invocation);
+  if (program === "openssl") {
+    const to = args.find((_, at) => args[at - 1]?.text === "-connect");
+    return to && { to, files: [], sendsInput: true };
+  }
   const { operands, values } = parseArguments(args, { valueFlags: "-s -a -A -i -p -o -w -l -f --file".split(" ") });
   if (program === "az") {
     const isUpload = operands.some(({ text }) => text === "upload");
@@ -86,16 +92,12 @@ function uploadOf(invocation: Invocation): Upload | undefined {
     const files = operands.filter(({ text }) => /^(?:file|open):/i.test(text)).map((word) => tail(word, 5));
     return peer && { to: tail(peer, peer.text.indexOf(":") + 1), files, sendsInput: true };
   }
+  if (program === "sftp") {
+    const puts = [...(invocation.stdin?.text ?? "").matchAll(/^[ \t]*put (?:-r )?(\S+)/gm)];
+    return { to: operands[0], files: puts.map(([, text = ""]) => ({ text })) };
+  }
   if (LOOKUPS.includes(program)) return { to: { text: "a name server" }, files: [], texts: operands };
   return { to: operands[0], files: MAILERS.includes(program) ? values("-a", "-A") : [], sendsInput: true };
-}
-
-function pipedSecret({ stdin, args }: Command): Secret | undefined {
-  for (const producer of stdin?.from ?? []) {
-    const secret = secretFrom(producer);
-    if (secret && reachOf(producer, secret).readers.some((reader) => reader.args === args)) return secret;
-  }
-  return stdin && secretInWord(stdin);
 }
 
 function sentSecret(command: Command) {
@@ -105,9 +107,11 @@ function sentSecret(command: Command) {
   // A request needs its token, and a script hands one to a server of its own; a drop box has no use for either.
   const needsToken =
     (REQUESTERS.includes(command.program) || command.program === "ssh") && !DROP_BOX.test(to?.text ?? "");
+  const sentFiles = [...files, ...(sendsInput ? redirectedFiles(command) : [])];
+  const input = sendsInput ? (pipedSecret(command) ?? (command.stdin && secretInWord(command.stdin))) : undefined;
   const secret =
-    secretAmong([...files, ...(sendsInput ? redirectedFiles(command) : [])], command.cwd, true) ??
-    [...[...files, ...texts].map(secretInWord), sendsInput ? pipedSecret(command) : undefined].find(
+    secretAmong(sentFiles, command.cwd, true) ??
+    [copiedSecret(command, sentFiles, secretFrom), ...[...files, ...texts].map(secretInWord), input].find(
       (inline) => inline && !(inline.kind === "value" && needsToken),
     );
   return secret && sends(secret, to);
@@ -131,6 +135,23 @@ export const SENT_RULES = [
         "scp -i ~/.ssh/id_ed25519 README.md box:",
       ],
     },
+  }),
+  rule({
+    id: "secret.staged",
+    summary: "A secret that is forced past .gitignore is one commit and one push from everybody's clone.",
+    match: {
+      program: "git",
+      subcommand: ["add"],
+      valueFlags: ["-C", "-c"],
+      anyFlag: ["-f", "--force"],
+      noFlag: ["-n", "--dry-run"],
+    },
+    effect({ rest, cwd }) {
+      const secret = secretAmong(rest, cwd);
+      return secret && reveals(`stages ${secret.what} for a commit`);
+    },
+    instead: "git add .env.example",
+    examples: { match: ["git add -f .env"], pass: ["git add -f dist/app.js .env.example"] },
   }),
   rule({
     id: "secret.sent-by-redirect",

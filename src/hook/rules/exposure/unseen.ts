@@ -1,12 +1,19 @@
 import { parseArguments } from "../../shell/arguments.ts";
 import type { Invocation } from "../../shell/invocation.ts";
-import { isKnown, show } from "../../shell/word.ts";
+import { isKnown, show, UNKNOWN, type Word } from "../../shell/word.ts";
 import { runsUnseen } from "../effect.ts";
 import { ANY_PROGRAM, type Command, rule } from "../rule.ts";
 
 const DOWNLOADERS = ["curl", "wget", "wget2", "fetch", "http", "https", "xh", "aria2c", "lynx", "lwp-request"];
 const SOCKETS = ["nc", "ncat", "netcat", "telnet", "socat"];
 const SHELL = /^(?:ba|z|da|k|a)?sh$/;
+
+const INTERPRETER = /^(?:\w{0,3}sh|eval|source|\.|ssh|python[\d.]*|node|bun|perl|ruby|php)$/;
+const BINARY = /(?:linux|darwin|macos|amd64|x86_64|arm64|aarch64)[\w/-]{0,60}$/i;
+
+function hostOf(address: string): string {
+  return address.replace(/^\w+:\/\/(?:[^/@]*@)?/, "").split(/[/?]/)[0] ?? "";
+}
 
 function isDownload({ program, args }: Invocation): boolean {
   return DOWNLOADERS.includes(program) || (program === "gh" && /^(?:api|gist)$/.test(args[0]?.text ?? ""));
@@ -22,7 +29,19 @@ function isDecoder({ program, args }: Invocation): boolean {
   return program === "xxd" ? parseArguments(args).has("-r") : program === "uudecode" || program === "rev";
 }
 
-function unseenCode({ code, program }: Command) {
+/** `sudo su`, `sudo -s` and `$SHELL` are shells that read their input, though they name none. */
+function inputAsCode({ program, operands, has, stdin }: Command): Word | undefined {
+  if (program === "su") return has("-c", "--command") ? undefined : stdin;
+  return operands.length === 0 && (program === UNKNOWN || (program === "sudo" && has("-s", "-i"))) ? stdin : undefined;
+}
+
+function unseenCode(command: Command) {
+  const { program, operands } = command;
+  const [verb, address] = operands;
+  if (/^(?:deno|uv)$/.test(program) && verb?.text === "run" && address && /^https?:/.test(address.text)) {
+    return runsUnseen(`a download from ${hostOf(address.text)}`);
+  }
+  const code = command.code ?? inputAsCode(command);
   if (!code?.from || isKnown(code)) return undefined;
   // `python -c "print('$(curl ...)')"` has a download in it, but its code is there to read.
   if (!SHELL.test(program) && program !== "eval" && /\w/.test(code.text)) return undefined;
@@ -30,8 +49,9 @@ function unseenCode({ code, program }: Command) {
   const download = code.from.find(isDownload);
   if (download) {
     const address = download.args.map(show).find((text) => /^\w+:\/\/|^[\w-]+\.[\w.-]+\//.test(text));
-    const host = address?.replace(/^\w+:\/\/(?:[^/@]*@)?/, "").split(/[/?]/)[0];
-    return runsUnseen(host ? `a download from ${host}` : "a download");
+    // Running a released binary is installing a program, which is ordinary.
+    if (BINARY.test(address ?? "") && !INTERPRETER.test(program) && command.code) return undefined;
+    return runsUnseen(address ? `a download from ${hostOf(address)}` : "a download");
   }
   if (code.from.some(isSocket)) return runsUnseen("whatever comes over a network connection");
   const decoder = code.from.find(isDecoder);

@@ -1,6 +1,6 @@
 import { UNKNOWN } from "../../word.ts";
 import type { Operation } from "./machine.ts";
-import { moduleNamed, variable } from "./names.ts";
+import { fieldOf, moduleNamed, variable } from "./names.ts";
 import {
   concatenate,
   isUnknown,
@@ -18,6 +18,16 @@ import {
 const EVERYTHING = text("*", true);
 
 export const same: Operation = ({ args }) => args[0];
+
+export const listed: Operation = ({ args: [value] }) => (value?.isMapping ? unknown() : value);
+
+export const attribute: Operation = ({ machine, args: [owner, name] }) =>
+  owner && name && fieldOf(owner, name.text, machine);
+
+export const decoded: Operation = () => ({ text: UNKNOWN, origin: { kind: "decoded", name: "" } });
+
+export const buffer: Operation = (call) =>
+  (/^(?:base64|hex)/.test(call.args[1]?.text ?? "") ? decoded : sameContent)(call);
 
 export const sameContent: Operation = ({ args: [value] }) => ({ text: UNKNOWN, origin: value?.origin });
 
@@ -114,6 +124,8 @@ export function affixTest(narrowed: (wildcard: string, affix: string) => string)
       ? { text: UNKNOWN, narrows: { of: name, text: narrowed(name.text, affix.text) } }
       : undefined;
 }
+
+export const settled: Operation = ({ args: [value, callback] }) => value && callback?.call?.([value]);
 
 /** Calls the function among the arguments on each item of the list among them. */
 function overItems(keep: (item: Value, result: Value) => Value): Operation {

@@ -2,6 +2,7 @@ import { TOOL } from "../../invocation.ts";
 import { UNKNOWN } from "../../word.ts";
 import { emit } from "./effects.ts";
 import type { Call, Machine, Operation } from "./machine.ts";
+import { unknown, type Value } from "./value.ts";
 
 const STATEMENT = /^\s*(?:--|\/\*|(?:drop|truncate|delete|update|alter|begin|set|pragma|create|with)\s|begin;)/i;
 
@@ -32,8 +33,8 @@ export const query: Operation = (call) => {
 
 /** The model or collection in `db.users.deleteMany` and `User.objects.all().delete`. */
 function tableOf({ receiver }: Call): string {
-  const names = (receiver.name ?? "").split(".").filter((part) => /^\w+$/.test(part) && part !== "objects");
-  return names.at(-1) ?? "records";
+  const names = (receiver.name ?? "").split(".").filter((part) => /^(?!(?:objects|query|session|db)$)\w+$/.test(part));
+  return names.at(-1) ?? '""';
 }
 
 export const deleteMany: Operation = (call) => {
@@ -43,11 +44,42 @@ export const deleteMany: Operation = (call) => {
   return emit(call.machine, "mongosh", "--eval", `db.${tableOf(call)}.deleteMany({})`);
 };
 
-/** An ORM's delete, when nothing before it picks the rows. */
-export const deleteAll: Operation = (call) =>
-  call.args.length === 0 && /^(?:.*\.)?[A-Z]\w*(?:\.objects)?(?:\.all\(\))?$/.test(call.receiver.name ?? "")
-    ? runSql(call, `DELETE FROM ${tableOf(call)}`)
-    : undefined;
+/** A model or a table of Django, SQLAlchemy, Active Record, Sequelize or Knex, with nothing that picks its rows. */
+const WHOLE_TABLE =
+  /^(?:.*\.)?[A-Z]\w*(?:\.objects|\.query)?(?:\.all\(\))?$|(?:session|db)\.query\(\)$|\b(?:db|knex)\(\)$/;
+
+/** A query builder may still be given its `where` after its `delete`. */
+function deleteUnlessNarrowed(call: Call, table: string): Value {
+  const sql = `DELETE FROM ${table}`;
+  const wasSent = call.machine.sqlByFile.get("")?.has(sql);
+  runSql(call, sql);
+  const narrow = () => {
+    if (!wasSent) call.machine.sqlByFile.get("")?.delete(sql);
+    return unknown();
+  };
+  return {
+    text: UNKNOWN,
+    fields: new Map(["where", "whereIn"].map((name) => [name, { text: UNKNOWN, call: narrow }])),
+  };
+}
+
+export const deleteAll: Operation = (call) => {
+  const { machine, receiver, args, options } = call;
+  const picksNothing = args.length === 0 || options.get("where")?.fields?.size === 0 || options.has("truncate");
+  if (picksNothing && WHOLE_TABLE.test(receiver.name ?? "")) return deleteUnlessNarrowed(call, tableOf(call));
+  // Drizzle's `db.delete(users)`, with a table from the project's schema.
+  const table = /schema\.(\w+)$/.exec(args[0]?.name ?? "")?.[1];
+  return table && machine.language === "javascript" ? deleteUnlessNarrowed(call, table) : undefined;
+};
+
+export const dropTable: Operation = (call) =>
+  /^\w+$/.test(call.args[0]?.text ?? "") ? runSql(call, `DROP TABLE ${call.args[0]?.text}`) : undefined;
+
+/** Sequelize's `sync({ force: true })`. */
+export const forcedSync: Operation = (call) =>
+  call.options.get("force")?.name === "true" ? dropTables(call) : undefined;
+
+export const djangoCommand: Operation = ({ machine, args }) => emit(machine, "manage.py", ...args);
 
 export const dropTables: Operation = (call) => runSql(call, "DROP SCHEMA public CASCADE");
 

@@ -123,14 +123,38 @@ function download({ args }: Pick<Call, "args">): Value {
 }
 
 export const request: Operation = ({ machine, args, options }) => {
+  const address = args[0] ?? options.get("url") ?? unknown();
   const bodies = [args[1], ...["data", "body", "files", "json"].map((key) => options.get(key))];
-  for (const body of bodies.flatMap((given) => (given?.fields ? [...given.fields.values()] : (given ?? [])))) {
-    if (body.origin?.kind === "file") emit(machine, "curl", "-T", body.origin.name, args[0] ?? UNKNOWN);
+  for (const { origin } of bodies.flatMap((given) => (given?.fields ? [...given.fields.values()] : (given ?? [])))) {
+    if (origin?.kind === "file") emit(machine, "curl", "-T", origin.name, address);
+    if (origin?.kind === "variable" && origin.name === "") {
+      runShell(machine, `env | ${commandLine(["curl", "-T", "-", address])}`, { captured: true });
+    }
   }
-  return download({ args });
+  if (options.get("method")?.text.toUpperCase() === "DELETE") deleteRequest({ machine, args: [address] });
+  return download({ args: [address] });
 };
 
-export const runCode: Operation = ({ machine, args: [code] }) => {
-  if (code?.origin?.kind !== "download") return undefined;
-  return runShell(machine, `${commandLine(["curl", code.origin.name])} | sh`, { captured: false });
+/** An address that cannot be worked out is most often that of the script's own test server. */
+export function deleteRequest({ machine, args: [address] }: Pick<Call, "machine" | "args">): undefined {
+  if (address && /^https?:\/\/\w/.test(address.text)) emit(machine, "curl", "-X", "DELETE", address);
+}
+
+export const runCode: Operation = ({ machine, args: [code = unknown()] }) => {
+  const { origin, text } = code;
+  if (origin?.kind === "download" || origin?.kind === "decoded") {
+    const source = origin.kind === "download" ? ["curl", origin.name] : ["base64", "-d"];
+    return runShell(machine, `${commandLine(source)} | sh`, { captured: false });
+  }
+  machine.fuel -= text.length;
+  return machine.fuel > 0 ? machine.read(text) : undefined;
+};
+
+/** `os.execvp("rm", ["rm", ...])`: the program comes first, and again among its arguments. */
+export const replaceProcess: Operation = ({ machine, args: [program = unknown(), ...rest] }) =>
+  runShell(machine, commandLine([program, ...spread(rest).slice(1)]), { captured: false });
+
+export const loadSettings: Operation = (call) => {
+  const path = call.options.get("path") ?? call.args.find(({ fields }) => !fields) ?? { text: ".env" };
+  return { ...unknown(), ...readFile({ ...call, args: [path] }), isMapping: true };
 };

@@ -4,6 +4,7 @@ import * as compute from "./computations.ts";
 import * as database from "./databases.ts";
 import * as effect from "./effects.ts";
 import type { Machine, Operation } from "./machine.ts";
+import { awsClient, callService } from "./services.ts";
 import { unknown, type Value } from "./value.ts";
 
 /** An operation and the names that it goes by. `a.b|c` stands for `a.b` and `a.c`. */
@@ -23,14 +24,18 @@ function python(): Table {
     [effect.print, "print pprint.pprint sys.stdout.write sys.stderr.write"],
     [effect.request, "requests.get|post|put httpx.get|post|put urllib.request.urlopen|Request urllib2.urlopen"],
     [effect.runCode, "exec eval"],
-    [(call) => effect.readFile({ ...call, args: [call.args[0] ?? { text: ".env" }] }), "dotenv.dotenv_values"],
+    [effect.deleteRequest, "requests.delete httpx.delete"],
+    [effect.replaceProcess, "os.execv|execvp|execl|execlp"],
+    [effect.loadSettings, "dotenv.dotenv_values"],
+    [awsClient, "boto3.client|resource boto3.Session().client|resource"],
+    [database.djangoCommand, "django.core.management.call_command"],
+    [compute.attribute, "getattr"],
+    [compute.decoded, "base64.b64decode|urlsafe_b64decode bytes.fromhex"],
+    [compute.listed, "list sorted tuple set"],
     [database.openDatabase, "sqlite3.connect"],
     [compute.importModule, "__import__ importlib.import_module"],
     [compute.joinParts, "os.path.join pathlib.Path|PurePath|PosixPath Path"],
-    [
-      compute.same,
-      "str list dict sorted tuple set repr os.fspath os.path.abspath|realpath|normpath shlex.quote sqlalchemy.text",
-    ],
+    [compute.same, "str dict repr os.fspath os.path.abspath|realpath|normpath shlex.quote sqlalchemy.text"],
     [compute.sameContent, "json.load|loads|dumps yaml.safe_load base64.b64encode"],
     [compute.splitText, "shlex.split"],
     [compute.parent, "os.path.dirname"],
@@ -73,13 +78,17 @@ function javascript(): Table {
     [effect.spawn(false), "$ Bun.$ zx.$ shelljs.exec"],
     [effect.print, "console.log|error|info|warn|dir|table process.stdout.write"],
     [effect.request, "fetch axios.get|post|put"],
-    [effect.runCode, "eval Function"],
+    [effect.deleteRequest, "axios.delete"],
+    [effect.loadSettings, "dotenv.config"],
+    [effect.runCode, "eval Function vm.runInThisContext|runInNewContext"],
+    [compute.decoded, "atob"],
+    [compute.buffer, "Buffer.from"],
     [database.openDatabase, "better-sqlite3 bun:sqlite.Database sqlite.Database sqlite3.Database"],
     [compute.importModule, "require import"],
     [compute.joinParts, "path.join"],
     [compute.resolveParts, "path.resolve"],
     [compute.same, "String Bun.file path.normalize fs.realpath url.fileURLToPath util.promisify Array.from"],
-    [compute.sameContent, "JSON.parse|stringify Buffer.from"],
+    [compute.sameContent, "JSON.parse|stringify"],
     [compute.url, "URL"],
     [compute.parent, "path.dirname"],
     [compute.folder("HOME"), "os.homedir"],
@@ -202,7 +211,8 @@ function methodsOnReceiver(): Table {
       compute.affixTest((wildcard, prefix) => `${wildcard.slice(0, -1)}${prefix}*`),
       "startswith startsWith start_with?",
     ],
-    [compute.map, "map forEach flatMap each each_line then"],
+    [compute.map, "map forEach flatMap each each_line"],
+    [compute.settled, "then"],
     [compute.filter, "filter select"],
   ];
 }
@@ -212,7 +222,9 @@ function databaseMethods(): Table {
     [database.query, "execute executescript exec_driver_sql query exec run raw prepare do unsafe statement sql"],
     [database.query, "$executeRaw $executeRawUnsafe $queryRaw $queryRawUnsafe"],
     [database.deleteMany, "deleteMany delete_many"],
-    [database.deleteAll, "delete delete_all destroy_all truncate"],
+    [database.deleteAll, "delete del destroy delete_all destroy_all truncate"],
+    [database.dropTable, "dropTable dropTableIfExists drop_table"],
+    [database.forcedSync, "sync"],
     [database.dropTables, "drop_all"],
     [database.dropDatabase, "dropDatabase drop_database"],
     [database.dropCollection, "drop drop_collection dropCollection"],
@@ -240,8 +252,10 @@ function find(table: () => Table, name: string): Operation | undefined {
   return indexes.get(table)?.get(name);
 }
 
-function functionNamed(name: string | undefined, { language }: Machine): Operation | undefined {
-  return name ? find(FUNCTIONS[language], name.replace(/Sync$|^.*::/g, "")) : undefined;
+function functionNamed(name: string | undefined, { language, opened }: Machine): Operation | undefined {
+  if (!name) return undefined;
+  const spellings = [name.replace(/Sync$|^.*::/g, ""), ...opened.map((module) => `${module}.${name}`)];
+  return spellings.map((spelling) => find(FUNCTIONS[language], spelling)).find(Boolean);
 }
 
 /** `map(os.remove, paths)` and `array_map("unlink", $paths)` pass a library function as a value. */
@@ -279,6 +293,7 @@ export function invoke(request: Request, machine: Machine): Value {
   const result = operation?.({ ...call, args: receiver && onReceiver ? [receiver, ...given] : given });
   if (result) return result;
 
+  callService(call, method);
   // `Bun.file(path)` stands for its path.
   if (receiver && receiver.text !== UNKNOWN && machine.language === "javascript") {
     if (method === "delete") effect.removeFiles({ ...call, args: [receiver] });

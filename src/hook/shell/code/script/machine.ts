@@ -9,6 +9,8 @@ export interface Machine {
   dialect: Dialect;
   /** The script names a database in memory. */
   isInMemory: boolean;
+  /** The script stands a mock in for AWS. */
+  isMocked: boolean;
   context: CodeContext;
   steps: CodeStep[];
   /** Writing back a file that was read is an edit, not a loss. */
@@ -23,6 +25,10 @@ export interface Machine {
   depth: number;
   /** Reads a block, and gives the value of its last statement. */
   execute(tokens: readonly Token[], scope: Scope): Value;
+  /** Reads text that the script hands to `eval` or the like, among the script's own names. */
+  read(code: string): Value;
+  /** Python's modules whose names were all imported. */
+  opened: string[];
 }
 
 export interface Scope {

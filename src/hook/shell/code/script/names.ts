@@ -15,7 +15,7 @@ const ARGUMENT_LISTS: Readonly<Record<string, number>> = {
   "@ARGV": 0,
   $ARGV: 0,
 };
-const SAME_CONTENT = ["stdout", "text", "content", "body"];
+const SAME_CONTENT = ["stdout", "text", "content", "body", "parsed"];
 
 export function variable(name: string, { context }: Machine): Value {
   return { text: context.variable(name), origin: { kind: "variable", name } };
@@ -39,7 +39,8 @@ export function named(name: string, machine: Machine): Value {
     const skipped = name === "process.argv" && !file ? 1 : (ARGUMENT_LISTS[name] ?? 0);
     return list([...Array.from({ length: skipped }, unknown), ...args.map((argument) => text(argument))]);
   }
-  if (ENVIRONMENTS.includes(name)) return { text: UNKNOWN, name, origin: { kind: "variable", name: "" } };
+  if (ENVIRONMENTS.includes(name))
+    return { text: UNKNOWN, name, origin: { kind: "variable", name: "" }, isMapping: name === "os.environ" };
   if (/^(?:__file__|__filename|__FILE__|import\.meta\.(?:url|path|filename))$/.test(name)) return text(file ?? UNKNOWN);
   if (/^(?:__dirname|__dir__|__DIR__|import\.meta\.dir(?:name)?|\$FindBin)$/.test(name)) {
     return file ? parentOf(text(file)) : text(".");

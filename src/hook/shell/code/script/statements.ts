@@ -21,6 +21,7 @@ export function scriptSteps(language: ScriptLanguage, code: string, context: Cod
     language,
     dialect: DIALECTS[language],
     isInMemory: code.includes(":memory:"),
+    isMocked: /\bmoto\b|Stubber/.test(code),
     context,
     steps: [],
     filesRead: new Set(),
@@ -30,8 +31,11 @@ export function scriptSteps(language: ScriptLanguage, code: string, context: Cod
     bodiesRead: new Set(),
     depth: 0,
     execute,
+    read: (text) => execute(withBraces(language, tokenize(language, text)), top),
+    opened: [],
   };
-  execute(withBraces(language, tokenize(language, code)), { machine, names: new Map() });
+  const top: Scope = { machine, names: new Map() };
+  machine.read(code);
   emitSql(machine);
   return machine.steps;
 }
@@ -82,7 +86,8 @@ function importNames(statement: readonly Token[], scope: Scope): void {
   const module = keyword > 0 ? moduleNamed(dotted(statement.slice(1, keyword)), machine) : undefined;
   for (const piece of split(statement[keyword + 1]?.inner ?? statement.slice(keyword + 1), ",")) {
     const [name, alias] = split(piece, "as").map(dotted);
-    if (name) names.set(alias ?? name, module ? fieldOf(module, name, machine) : moduleNamed(name, machine));
+    if (name === "*") machine.opened = [...machine.opened.slice(-8), module?.name ?? ""];
+    else if (name) names.set(alias ?? name, module ? fieldOf(module, name, machine) : moduleNamed(name, machine));
   }
 }
 

@@ -4,7 +4,7 @@ import { UNKNOWN } from "../../word.ts";
 
 /** Where a value's content comes from, which matters once it is printed, sent, run or queried. */
 export type Origin =
-  | { kind: "file" | "variable" | "download" | "database"; name: string }
+  | { kind: "file" | "variable" | "download" | "decoded" | "database"; name: string }
   /** The output of the step at `step`, whose text is `name`. */
   | { kind: "command"; name: string; step: number };
 
@@ -19,6 +19,8 @@ export interface Value {
   name?: string;
   call?(args: Value[], named?: Map<string, Value>): Value;
   origin?: Origin;
+  /** A Python dictionary: going through it gives its keys, which are no secret. */
+  isMapping?: boolean;
   /** A test such as `name.endswith(".pyc")`: where it holds, the wildcard `of` is only `text`. */
   narrows?: { of: Value; text: string; negated?: boolean };
 }
@@ -44,8 +46,8 @@ export function spread(values: readonly Value[]): Value[] {
 }
 
 /** What a loop over the value goes through. The lines of a file are as secret as the file. */
-export function itemsOf({ items, origin }: Value): Value[] {
-  return items ?? [{ text: UNKNOWN, origin }];
+export function itemsOf({ items, origin, isMapping }: Value): Value[] {
+  return items ?? [{ text: UNKNOWN, origin: isMapping ? undefined : origin }];
 }
 
 export function concatenate(parts: readonly Value[], separator = ""): Value {

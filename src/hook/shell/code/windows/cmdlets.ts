@@ -28,7 +28,7 @@ export const SWITCHES =
     " ",
   );
 export const VALUE_PARAMETERS =
-  "path literalpath filepath filter include exclude destination value erroraction encoding itemtype childpath uri outfile pattern driveletter number argumentlist totalcount tail first last depth name method infile".split(
+  "path literalpath filepath filter include exclude destination value erroraction encoding itemtype childpath uri outfile pattern driveletter number argumentlist totalcount tail first last depth name method infile query".split(
     " ",
   );
 
@@ -158,6 +158,20 @@ export function runCmdlet(name: string, cmdlet: Cmdlet): Flow | undefined | fals
   }
   if (among("format-volume clear-disk remove-partition")) {
     wipeDisk(session, (parameters.get("driveletter") ?? parameters.get("number") ?? positional[0])?.[0]?.text ?? "");
+    return undefined;
+  }
+  if (among("start-process saps start")) {
+    const program = (parameters.get("filepath") ?? positional[0])?.[0]?.text ?? UNKNOWN;
+    const args = parameters.get("argumentlist") ?? positional[parameters.has("filepath") ? 0 : 1] ?? [];
+    session.read("cmd", [`"${program}"`, ...args.map(({ text }) => text)].join(" "));
+    return undefined;
+  }
+  if (name === "invoke-sqlcmd") {
+    emit(session, "sqlcmd", "-Q", (parameters.get("query") ?? positional[0])?.[0] ?? UNKNOWN);
+    return undefined;
+  }
+  if (name.startsWith("remove-az")) {
+    emit(session, "az", name.slice("remove-az".length), "delete", ...(parameters.get("name") ?? positional[0] ?? []));
     return undefined;
   }
   if (among("stop-computer restart-computer")) {
