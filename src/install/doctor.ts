@@ -5,7 +5,7 @@ import type { HostName } from "../hook/hosts/host.ts";
 import { guardProblems } from "../hook/policy/problems.ts";
 import { type JudgeState, type JudgeStatus, judgeStatus } from "../judge/status.ts";
 import { shellQuote } from "../text/phrases.ts";
-import { messageOf, Problem } from "../text/problem.ts";
+import { Problem } from "../text/problem.ts";
 import { commandLine, isThisBinary, locate } from "./hook-command.ts";
 import { isPresent, setupsNamed } from "./hosts/index.ts";
 import type { HostSetup, Place, Registration, Trouble } from "./hosts/setup.ts";
@@ -76,8 +76,13 @@ async function examine(setup: HostSetup, place: Place, named: boolean, lastCall?
     lastCall: lastCall ? new Date(lastCall).toISOString() : undefined,
     problems: [],
   };
+  const unreadable = (error: unknown) => {
+    if (!(error instanceof Problem)) throw error;
+    if (report.problems.some(({ problem }) => problem === error.message)) return;
+    report.problems.push({ problem: error.message, fix: "correct that file, then run vf doctor again" });
+  };
   try {
-    const registrations = registrationsOf(setup, place);
+    const registrations = registrationsOf(setup, place, unreadable);
     report.registered = registrations.length > 0;
     for (const registration of registrations) {
       const [entry, troubles] = await tryEntry(setup, registration, place);
@@ -86,12 +91,11 @@ async function examine(setup: HostSetup, place: Place, named: boolean, lastCall?
     }
     if (report.registered) {
       report.problems.push(...setup.obstacles(place, registrations).map(({ problem, fix }) => ({ problem, fix })));
-    } else if (report.found || named) {
+    } else if ((report.found || named) && report.problems.length === 0) {
       report.problems.push({ problem: "vf is not registered, so nothing is guarded", fix: `vf install ${setup.name}` });
     }
   } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    report.problems.push({ problem: messageOf(error), fix: "correct that file, then run vf doctor again" });
+    unreadable(error);
   }
   return report;
 }

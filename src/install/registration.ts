@@ -5,14 +5,20 @@ import { readHostFile } from "./host-file.ts";
 import { SETUPS } from "./hosts/index.ts";
 import type { HostSetup, Place, Registration } from "./hosts/setup.ts";
 
-/** vf's entries in every file that the host reads here. A Problem if one of those files cannot be read. */
-export function registrationsOf(setup: HostSetup, place: Place): Registration[] {
+/** vf's entries in every file that the host reads here. An unreadable one throws, unless `skip` hears of it. */
+export function registrationsOf(setup: HostSetup, place: Place, skip?: (error: unknown) => void): Registration[] {
   const scopes = new Map<string, Scope>();
   for (const path of [setup.file("project", place), ...(setup.alsoReads?.(place) ?? [])]) scopes.set(path, "project");
   scopes.set(setup.file("user", place), "user");
   return [...scopes].reverse().flatMap(([path, scope]) => {
-    const entry = setup.format.find(readHostFile(path), place.env);
-    return entry ? [{ ...entry, scope, path }] : [];
+    try {
+      const entry = setup.format.find(readHostFile(path), place.env);
+      return entry ? [{ ...entry, scope, path }] : [];
+    } catch (error) {
+      if (!skip) throw error;
+      skip(error);
+      return [];
+    }
   });
 }
 

@@ -63,6 +63,8 @@ test.each([
   ["claude", { "project/.claude/settings.json": { disableAllHooks: true } }, "disableAllHooks"],
   ["claude", { "project/.claude/settings.local.json": { disableAllHooks: true } }, "disableAllHooks"],
   ["codex", { "project/.codex/config.toml": "[features]\r\nhooks = false\r\n" }, "features.hooks"],
+  ["codex", { "project/.codex/config.toml": "features.codex_hooks = false" }, "features.codex_hooks"],
+  ["copilot", { "project/.claude/settings.json": { disableAllHooks: true } }, "disableAllHooks"],
   ["gemini", { "project/.gemini/settings.json": { hooksConfig: { enabled: false } } }, "hooksConfig.enabled"],
   [
     "gemini",
@@ -156,6 +158,14 @@ test.each([
   const box = await installed(host);
   box.put({ [name]: damage(box.read(name)) });
   expect(await problemsOf(box, host)).toContainEqual(trouble(cause, ""));
+});
+
+test("a project's broken file is named once, and hides nothing of the user's entry", async () => {
+  const box = await installed("claude");
+  box.write({ [CLAUDE]: "{" });
+  expect((await box.json(["doctor", "claude"])).hosts).toMatchObject([
+    { registered: true, entries: [{ blocksSample: true }], problems: [trouble(box.project, "correct that file")] },
+  ]);
 });
 
 test("errors in vf's settings and a judge without a key are problems", async () => {

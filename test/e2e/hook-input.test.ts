@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { PAYLOADS, SHELL_CALLS } from "../support/payloads.ts";
 import { createSandbox, sandbox } from "../support/sandbox.ts";
@@ -57,6 +58,15 @@ test("a call is judged when its folder has gone", async () => {
   const box = sandbox();
   const input = SHELL_CALLS.claude(`${box.project}/gone`, RISKY);
   expect((await box.vf(["hook"], { input })).stdout).toContain("terraform.destroy");
+});
+
+test("at the deadline the hook answers without git, and assumes the loss", async () => {
+  const box = sandbox();
+  box.commit({ "a.txt": "saved" });
+  expect((await box.hook("git reset --hard")).decision).toBe("silent");
+  // It outlasts the test's own time limit.
+  writeFileSync(`${box.bin}/git`, "#!/bin/sh\nexec sleep 90", { mode: 0o755 });
+  expect((await box.hook("git reset --hard", { args: ["--deadline", "1"] })).decision).toBe("ask");
 });
 
 // The pipe is never closed, so a hook that waited for that would never end.

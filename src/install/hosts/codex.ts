@@ -17,6 +17,9 @@ import {
 
 const TRUST = 'start codex and trust vf\'s hook when it offers a review, or under "/hooks"';
 
+/** The feature's name, and its former one, which Codex still obeys. */
+const SWITCHES = ["hooks", "codex_hooks"];
+
 const folder = (place: Place) => place.env.CODEX_HOME || inHome(place, ".codex");
 
 function readToml(path: string): unknown {
@@ -68,7 +71,7 @@ export const codex: HostSetup = {
     const untrusted = registrations.flatMap((registration) => distrust(readToml(userConfig), registration) ?? []);
     return [
       ...byteOrderMarks(registrations),
-      ...switchedOff(configs, { keys: ["features", "hooks"], value: false, read: readToml }),
+      ...SWITCHES.flatMap((name) => switchedOff(configs, { keys: ["features", name], value: false, read: readToml })),
       ...(untrusted.length === registrations.length ? untrusted : []),
     ];
   },

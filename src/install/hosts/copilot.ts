@@ -38,7 +38,10 @@ export const copilot: HostSetup = {
     scope === "project" ? `Copilot CLI skips an untrusted project's hooks in silence: ${TRUST}.` : undefined,
   obstacles(place, registrations) {
     const settings = [
-      ...["settings.local.json", "settings.json"].map((name) => join(place.projectRoot, ".github/copilot", name)),
+      // It obeys a project's settings for Claude Code too.
+      ...[".github/copilot", ".claude"].flatMap((own) =>
+        ["settings.local.json", "settings.json"].map((name) => join(place.projectRoot, own, name)),
+      ),
       ...["settings.json", "config.json"].map((name) => join(folder(place), name)),
     ];
     const skipped = registrations.every(({ scope }) => scope === "project") && !trustsProject(place);
