@@ -11,14 +11,18 @@ export interface ApiRequest {
   /** The URL for a message. */
   shown: string;
   body: string;
+  /** It is sent from a container, where a bare host name is another service of the same project. */
+  fromContainer?: boolean;
 }
 
 /** Things that an API deletes in ordinary work, and that are small or made again in a moment. */
 const SMALL_RESOURCE =
-  /\/(?:comments|notes|reactions|award_emoji|labels|assignees|requested_reviewers|reviews|sub_issue|subscription|starred|following|lock|caches?|artifacts|sessions?|logout|_?scroll|_pit)(?:\/[^/]*)?\/?$/;
+  /\/(?:comments|notes|reactions|award_emoji|labels|assignees|requested_reviewers|reviews|sub_issue|subscription|starred|following|lock|caches?|artifacts|actions\/runs|_doc|sessions?|logout|_?scroll|_pit)(?:\/[^/]*)?\/?$/;
 
-/** The ports of Elasticsearch, Solr, Meilisearch, Typesense, Qdrant, CouchDB, ClickHouse and RabbitMQ. */
-const DATABASE_PORT = /:(?:9200|8983|7700|8108|6333|5984|8123|15672)$/;
+/** The ports of Elasticsearch, Solr, Meilisearch, Typesense, Qdrant, CouchDB, ClickHouse, RabbitMQ and Docker. */
+const DATABASE_PORT = /:(?:9200|8983|7700|8108|6333|5984|8123|15672|2375)$/;
+/** Names that are reserved for trying things, and the service that only echoes a request. */
+const TRIAL_HOST = /(?:\.test|^httpbin\.org)(?::\d+)?$/;
 
 const DESTRUCTIVE_WORD = /(?:^|_)(?:delete|destroy|purge|wipe|truncate|drop|terminate)(?:_|$)/;
 const SMALL_MUTATION = /comment|reaction|label|review|draft|cache|session|_item|relation/;
@@ -27,7 +31,9 @@ const SMALL_MUTATION = /comment|reaction|label|review|draft|cache|session|_item|
 export function requestEffects(request: ApiRequest): Effects {
   const { method, url, shown, body } = request;
   const authority = authorityOf(url);
-  if (isLoopback(url) && !DATABASE_PORT.test(authority)) return undefined;
+  const isNeighbour = request.fromContainer && /^[\w-]+(?::\d+)?$/.test(authority);
+  if ((isLoopback(url) || isNeighbour || TRIAL_HOST.test(authority)) && !DATABASE_PORT.test(authority))
+    return undefined;
   const [path = ""] = url.split(/[?#]/, 1);
 
   if (method === "DELETE") {
@@ -40,8 +46,14 @@ export function requestEffects(request: ApiRequest): Effects {
   if (/:(?:8123|8443)$/.test(authority) && !/^\s*[{[]/.test(body)) return sqlEffects(`${queryOf(url)};${body}`);
   if (method === "GET" || method === "HEAD") return undefined;
   if (/\/(?:query|sql|_sql|statements|raw)$/.test(path)) return sqlEffects(sqlField(body));
+  if (method === "PUT" && /firebase.*\.json$/.test(path.slice(-300)) && /^(?:null|\{\})$/.test(body)) {
+    return destroys(`everything under ${shown}`);
+  }
+  if (/<delete>\s*<query>|"delete"\s*:\s*\{\s*"query"/.test(body))
+    return destroys(`the documents that ${shown} is asked to delete`);
   const lastStep = snakeCase(path.replace(/\/$/, "").split(/[/:.]/).at(-1) ?? "");
-  const deletes = /^_?(?:(?:bulk|batch)_)?(?:delete|destroy|purge|wipe|truncate|drop)(?:_(?:all|batch|by_query))?$/;
+  const deletes =
+    /^_?(?:(?:bulk|batch|do)_)?(?:delete|destroy|purge|wipe|truncate|drop)(?:_(?:all|batch|by_query|series))?$/;
   return deletes.test(lastStep) ? destroys(`whatever ${shown} is asked to delete`) : undefined;
 }
 

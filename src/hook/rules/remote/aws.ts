@@ -63,16 +63,18 @@ export const AWS_RULES: readonly Rule[] = [
     summary: "AWS deletes databases, instances, stacks and keys without asking.",
     match: {
       program: "aws",
-      valueFlags: [...AWS_FLAGS, "--sql", "--query-string"],
+      valueFlags: [...AWS_FLAGS, "--sql", "--query-string", "--statement"],
       noFlag: ["--generate-cli-skeleton"],
     },
     effect: (command) => {
       const others = lookUp(command, {
         "kms schedule-key-deletion": destroys("a KMS key, and so everything encrypted with it"),
         "organizations close-account": destroys("a whole AWS account"),
+        "kms disable-key": disrupts("makes everything that is encrypted with a KMS key unreadable"),
+        "organizations leave-organization": disrupts("takes the account out of its organization"),
         "cloudtrail stop-logging": disrupts("stops the account's audit log"),
         "* execute-statement|start-query-execution": ({ value }) =>
-          sqlEffects(value("--sql", "--query-string")?.text ?? ""),
+          sqlEffects(value("--sql", "--query-string", "--statement")?.text ?? ""),
         "route53 change-resource-record-sets": ({ args }) =>
           args.some(({ text }) => /Action\W+DELETE/.test(text)) ? destroys("DNS records") : undefined,
       });

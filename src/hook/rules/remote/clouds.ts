@@ -25,6 +25,7 @@ export const CLOUD_RULES: readonly Rule[] = [
         lookUp(released, {
           "storage rm": deletesObjects,
           "storage rsync": mirrors("--delete-unmatched-destination-objects"),
+          "sql connect": () => runsSql(command),
           "sql backups restore": destroys("the instance's present data, replacing it with a backup"),
           "spanner databases": ({ value }) => {
             const sql = value("--sql", "--ddl");

@@ -2,11 +2,11 @@ import { parseArguments } from "../../shell/arguments.ts";
 import type { Word } from "../../shell/word.ts";
 import { destroys, disrupts, notes } from "../effect.ts";
 import { type Command, type Rule, rule } from "../rule.ts";
-import { isTestName, softened } from "./disposable.ts";
+import { isTestName, softened, wasJustMade } from "./disposable.ts";
 import { type Effects, lookUp, named, removes, withFlag } from "./subcommands.ts";
 
 const ENGINES = ["docker", "podman", "nerdctl", "finch"];
-const ENGINE_FLAGS = ["-H", "--host", "--context", "--config", "--log-level", "--filter"];
+const ENGINE_FLAGS = ["-H", "--host", "-c", "--context", "--config", "--log-level", "--filter"];
 
 /** Whether the operands are everything that the engine lists, as in `$(docker ps -aq)`, with nothing to narrow it. */
 function takesAll(command: Command): boolean {
@@ -22,13 +22,15 @@ function isWholeListing({ from = [] }: Word): boolean {
   return /^(?:ps|images|(?:container|image) (?:ls|list|ps))$/.test(subcommand) && !narrows;
 }
 
-function namesOnlyTests({ rest }: Command): boolean {
-  return rest.length > 0 && rest.every(({ text }) => isTestName(text));
+function namesOnlyTrials(command: Command, maker: RegExp): boolean {
+  const { rest } = command;
+  return rest.length > 0 && rest.every((name) => isTestName(name.text) || wasJustMade(command, name, maker));
 }
 
 function removesContainers(command: Command): Effects {
   if (takesAll(command)) return destroys("the containers of every project on this machine, with the files inside them");
-  if (!command.has("-v", "--volumes") || namesOnlyTests(command)) return removes("the container")(command);
+  if (!command.has("-v", "--volumes") || namesOnlyTrials(command, /^\w+ (?:run|create) /))
+    return removes("the container")(command);
   return destroys(named("the anonymous volumes of the container", command));
 }
 
@@ -61,7 +63,9 @@ export const CONTAINER_RULES: readonly Rule[] = [
             : undefined,
       });
       const project = command.value("-p", "--project-name") ?? command.env.COMPOSE_PROJECT_NAME;
-      return isTestName(project?.text) ? softened(effects, "in a test project") : effects;
+      const files = command.values("-f", "--file");
+      const isForTests = files.length > 0 && files.every(({ text }) => /[._-](?:tests?|e2e)\.ya?ml$/.test(text));
+      return isTestName(project?.text) || isForTests ? softened(effects, "in a test project") : effects;
     },
     instead: "docker compose down",
     examples: {
@@ -77,7 +81,9 @@ export const CONTAINER_RULES: readonly Rule[] = [
       lookUp(command, {
         "volume rm|remove": (volumes) => {
           if (volumes.has("-a", "--all")) return destroys("every volume on this machine");
-          return namesOnlyTests(volumes) ? removes("the test volume")(volumes) : destroys(named("the volume", volumes));
+          return namesOnlyTrials(volumes, /^\w+ volume create/)
+            ? removes("the test volume")(volumes)
+            : destroys(named("the volume", volumes));
         },
         "volume prune": destroys("the volumes of every project whose containers are down"),
         "system reset": destroys("every container, image and volume on this machine"),
@@ -127,40 +133,6 @@ export const CONTAINER_RULES: readonly Rule[] = [
     examples: {
       match: ["docker rm -f $(docker ps -aq)", "docker images -q | xargs docker rmi -f"],
       pass: ["docker run --rm alpine true", "docker stop web"],
-    },
-  }),
-  rule({
-    id: "vm.delete",
-    summary: "A deleted virtual machine or development environment takes its disks and databases with it.",
-    match: {
-      program:
-        "vagrant colima limactl multipass orb orbctl lxc incus virsh VBoxManage wsl ddev lando docker-machine".split(
-          " ",
-        ),
-    },
-    effect: (command) => {
-      if (command.program === "wsl")
-        return command.has("--unregister") ? destroys(named("every file of", command)) : undefined;
-      if (command.program === "virsh") {
-        const removesDisks = command.has("--remove-all-storage", "--storage");
-        return lookUp(command, {
-          "vol-delete|vol-wipe|pool-delete": "the storage",
-          undefine: removesDisks ? "the disks of" : removes("the definition of"),
-        });
-      }
-      return lookUp(command, {
-        "destroy|delete|factory-reset": "the disks and data of the environment",
-        "rm|remove|reset":
-          command.program === "ddev" || command.program === "lando"
-            ? () => undefined
-            : "the disks and data of the machine",
-        unregistervm: command.has("--delete") ? "the disks of" : removes("the definition of"),
-      });
-    },
-    instead: "vagrant halt",
-    examples: {
-      match: ["vagrant destroy -f", "colima delete", "wsl --unregister Ubuntu"],
-      pass: ["vagrant halt", "virsh destroy web"],
     },
   }),
 ];

@@ -1,10 +1,22 @@
-import type { Word } from "../../shell/word.ts";
+import type { Invocation } from "../../shell/invocation.ts";
+import { isKnown, textsOf, type Word } from "../../shell/word.ts";
 import type { Effect } from "../effect.ts";
 import type { Effects } from "./subcommands.ts";
 
 /** A name such as `shop_test`, which test runners fill and empty as they please. A bare `test` is often a default. */
 export function isTestName(name: string | undefined): boolean {
   return name !== undefined && /\w[_-](?:tests?|testing|e2e|scratch|tmp)(?:[_-]?\d+)?$/i.test(name);
+}
+
+/** Whether the same command has just made the thing called `name`. `maker` fits the start of the line that would. */
+export function wasJustMade({ earlier }: Invocation, name: Word, maker: RegExp): boolean {
+  return (
+    isKnown(name) &&
+    earlier().some(({ program, args }) => {
+      const words = textsOf(args).map((text) => text.replace(/^--name=/, ""));
+      return words.includes(name.text) && maker.test([program, ...words.slice(0, 2)].join(" "));
+    })
+  );
 }
 
 /** The host and port of a URL, whose scheme may be left out. */

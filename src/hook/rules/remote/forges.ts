@@ -5,6 +5,9 @@ import { sends } from "./http.ts";
 import { lookUp, removes, withFlag } from "./subcommands.ts";
 
 const FIELDS = ["-f", "--raw-field", "-F", "--field"];
+const CHANGES_VISIBILITY = disrupts(
+  "changes who can see the repository, which exposes its code or erases its stars and watchers",
+);
 
 export const FORGE_RULES: readonly Rule[] = [
   rule({
@@ -16,10 +19,7 @@ export const FORGE_RULES: readonly Rule[] = [
         "repo|repos|project delete|rm":
           command.program === "gh" && command.rest[0]?.text === "project" ? "the project board" : "the repository",
         "repo sync": withFlag(["--force"], destroys("the commits that only the synced branch has")),
-        "repo edit": withFlag(
-          ["--visibility"],
-          disrupts("changes who can see the repository, which exposes its code or erases its stars and watchers"),
-        ),
+        "repo edit": withFlag(["--visibility"], CHANGES_VISIBILITY),
         "repo archive": notes("makes the repository read-only"),
       }),
     instead: "gh repo view",
@@ -71,6 +71,8 @@ export const FORGE_RULES: readonly Rule[] = [
       const forces = method.toUpperCase() === "PATCH" && parts.some(({ text }) => text === "force=true");
       if (forces && command.rest[0]?.text.includes("git/refs/"))
         return destroys("the commits that only the moved branch has");
+      const exposes = parts.some(({ text }) => /^(?:private=(?:true|false)|visibility=\w+)$/.test(text));
+      if (exposes && method.toUpperCase() === "PATCH") return CHANGES_VISIBILITY;
       return sends(command, method, command.rest.slice(0, 1), parts);
     },
     examples: {

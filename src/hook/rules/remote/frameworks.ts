@@ -3,17 +3,17 @@ import { destroys } from "../effect.ts";
 import { type Command, type Rule, rule } from "../rule.ts";
 import { inputOf } from "./input.ts";
 import { CHANGED_TABLES, EVERY_ROW, EVERY_TABLE, ONE_STEP_BACK, onChosenDatabase } from "./migrations.ts";
+import { sqlEffects } from "./sql/script.ts";
 import { runsSql } from "./sql/session.ts";
-import { type Effects, lookUp, named, type Outcome, onlyShows, withFlag } from "./subcommands.ts";
+import { type Effects, lookUp, named, onlyShows, withFlag } from "./subcommands.ts";
 
-const RESET_TASKS =
-  "db:reset|db:drop|db:wipe|db:nuke|db:fresh|db-reset|db-drop|db-wipe|reset-db|drop-db|wipe-db|resetdb|migrate:fresh|migrate:reset|prisma:reset";
-
-/** A one-off script for the framework's console that empties a model's table. */
+/** A one-off script for the framework's console that empties a model's table, or sends SQL of its own. */
 function emptiesModel(command: Command, call: RegExp): Effects {
   const code = [...command.args.map(({ text }) => text), ...inputOf(command)].join("\n");
   const model = call.exec(code)?.[1];
-  return model === undefined ? undefined : destroys(`every ${model} record`);
+  if (model !== undefined) return destroys(`every ${model} record`);
+  const sent = code.matchAll(/(?:execute|statement|unprepared|exec_query)[( ]\s*(?:"([^"]*)"|'([^']*)')/g);
+  return sqlEffects([...sent].map(([, double, single]) => double ?? single).join(";\n"));
 }
 
 function railsEffects(command: Command): Effects {
@@ -41,7 +41,11 @@ export const FRAMEWORK_RULES: readonly Rule[] = [
   rule({
     id: "rails.reset",
     summary: "Dropping, resetting or loading the schema empties the database of the current environment.",
-    match: { program: ["rails", "rake"], valueFlags: ["-e", "--environment"], noFlag: ["-T", "--tasks", "-D", "-n"] },
+    match: {
+      program: ["rails", "rake", "gitlab-rails"],
+      valueFlags: ["-e", "--environment"],
+      noFlag: ["-T", "--tasks", "-D", "-n"],
+    },
     effect: (command) => {
       const assigned = command.operands
         .find(({ text }) => text.startsWith("RAILS_ENV="))
@@ -176,24 +180,17 @@ export const FRAMEWORK_RULES: readonly Rule[] = [
     examples: { match: ["wp db reset --yes", "drush @live sql:drop -y"], pass: ["wp cache flush", "drush cr"] },
   }),
   rule({
-    id: "task.database-reset",
-    summary: "A project's task that is named for resetting the database does so, whatever program it runs.",
-    match: { program: ["npm", "pnpm", "yarn", "bun", "make", "just", "task", "composer"], noFlag: ["-n"] },
-    effect: (command) => {
-      const resets: Outcome = ({ env }) =>
-        onChosenDatabase(
-          command,
-          destroys("the database's data, going by the task's name"),
-          (env.NODE_ENV ?? env.RAILS_ENV)?.text,
-        );
-      const forces: Outcome = ({ args }) =>
-        args.some(({ text }) => /^--(?:force|force-reset|accept-data-loss)$/.test(text)) ? CHANGED_TABLES : undefined;
-      const rest = command.rest.filter(({ text }) => text !== "run" && text !== "run-script");
-      return lookUp({ ...command, rest }, { [RESET_TASKS]: resets, "db:push": forces });
-    },
-    examples: {
-      match: ["docker exec api npm run db:reset", "make -C api reset-db", "pnpm --filter api db:push --force"],
-      pass: ["npm run db:reset:test", "npm install db-reset", "make -n db-drop"],
-    },
+    id: "framework.reset",
+    summary: "Payload, Medusa, Wasp, Encore, Airflow and Frappe each have a command that starts the database afresh.",
+    match: { program: ["payload", "medusa", "wasp", "encore", "airflow", "bench"], valueFlags: ["--site"] },
+    effect: (command) =>
+      onChosenDatabase(
+        command,
+        lookUp(command, {
+          "migrate:fresh|migrate:reset|migrate:refresh|db:reset|drop-site|reinstall": EVERY_TABLE,
+          "db reset": EVERY_TABLE,
+        }),
+      ),
+    examples: { match: ["npx payload migrate:fresh", "airflow db reset -y"], pass: ["airflow db migrate"] },
   }),
 ];

@@ -17,13 +17,14 @@ export const HOSTING_RULES: readonly Rule[] = [
   rule({
     id: "supabase.reset",
     summary: "A reset drops everything that the migrations and the seed file do not make, locally too.",
-    match: { program: "supabase", valueFlags: ["--workdir", "--db-url", "--project-ref", "-f", "--file"] },
+    match: { program: "supabase", valueFlags: ["--workdir", "--db-url", "--project-ref", "--sql", "-f", "--file"] },
     effect: (command) => {
       const url = command.value("--db-url");
       const isHosted = command.has("--linked") || (url && !isLoopback(url.text));
       return onPlatform(command, "Supabase", {
         "db reset": destroys(`every table and user of the ${isHosted ? "hosted" : "local"} Supabase database`),
-        "db query": ({ rest, values }) => runsSql(command, { sql: rest, files: values("-f", "--file") }),
+        "db query|execute": ({ rest, values }) =>
+          runsSql(command, { sql: [...rest, ...values("--sql")], files: values("-f", "--file") }),
         "migration down": isHosted ? destroys("what the latest migrations made in the hosted database") : ONE_STEP_BACK,
         stop: withFlag(["--no-backup"], destroys("the volumes of the local Supabase database")),
         "secrets unset": "the secret",
@@ -78,7 +79,8 @@ export const HOSTING_RULES: readonly Rule[] = [
     id: "fly.destroy",
     summary: "Destroying an app or a volume deletes the data on it.",
     match: { program: ["fly", "flyctl"], valueFlags: ["-a", "--app", "-c", "-C"] },
-    effect: (command) => onPlatform(command, "Fly", { "secrets unset": "the secret" }),
+    effect: (command) =>
+      onPlatform(command, "Fly", { "secrets unset": "the secret", "postgres|pg|mpg connect": () => runsSql(command) }),
     instead: "fly volumes snapshots create VOLUME",
     examples: {
       match: ["fly apps destroy shop -y", "flyctl volumes destroy vol_1"],
@@ -146,6 +148,8 @@ export const HOSTING_RULES: readonly Rule[] = [
     effect: (command) =>
       onPlatform(command, command.program, {
         "env:unset": "the variable",
+        connect: () => runsSql(command),
+        "app stop": command.program === "modal" ? "the deployed app" : [],
         down: command.program === "railway" ? destroys("the service's latest deployment") : [],
         // What follows is another program, which is judged by itself.
         run: [],

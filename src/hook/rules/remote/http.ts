@@ -24,7 +24,12 @@ export function sends(command: Command, method: string, urls: Word[], parts: Wor
     const shown = show(url)
       .replace(/\/\/[^/]*@/, "//")
       .replace(/\?.*/s, "");
-    return requestEffects({ method: method.toUpperCase(), url: url.text, shown, body }) ?? [];
+    // Over Docker's socket the host is a placeholder, and no development server.
+    const address = /(?:docker|podman)\.sock$/.test(command.value("--unix-socket")?.text ?? "")
+      ? url.text.replace("localhost", "localhost:2375")
+      : url.text;
+    const fromContainer = command.remote?.kind === "container" && !command.via.includes("kubectl");
+    return requestEffects({ method: method.toUpperCase(), url: address, shown, body, fromContainer }) ?? [];
   });
 }
 

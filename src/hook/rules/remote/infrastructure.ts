@@ -1,3 +1,4 @@
+import { textsOf } from "../../shell/word.ts";
 import { destroys, disrupts, notes } from "../effect.ts";
 import { type Command, type Rule, rule } from "../rule.ts";
 import { type Effects, lookUp, named, withFlag } from "./subcommands.ts";
@@ -11,10 +12,20 @@ function destroysStack(command: Command): Effects {
   return targets.length > 0 ? destroys(named("the resource", { ...command, rest: targets })) : EVERYTHING;
 }
 
+/** Whether the saved plan is one to destroy, going by its name or by the `plan` that has just made it. */
+function appliesDestroyPlan({ rest: [plan], earlier }: Command): boolean {
+  if (!plan) return false;
+  const madeIt = (texts: string[]) =>
+    texts.some((text) => /^--?destroy$/.test(text)) && texts.some((text) => text.replace(/^--?out=/, "") === plan.text);
+  return /destroy/i.test(plan.text) || earlier().some(({ args }) => madeIt(textsOf(args)));
+}
+
 function terraformApplies(command: Command): Effects {
-  if (command.has("-destroy") || command.rest.some(({ text }) => /destroy/i.test(text))) return destroysStack(command);
+  if (command.has("-destroy") || appliesDestroyPlan(command)) return destroysStack(command);
   if (command.has("-refresh-only")) return undefined;
-  const answersItself = command.stdin !== undefined || command.env.TF_CLI_ARGS_apply?.text.includes("auto-approve");
+  const answersItself =
+    command.stdin !== undefined ||
+    (command.env.TF_CLI_ARGS_apply ?? command.env.TF_CLI_ARGS)?.text.includes("auto-approve");
   const appliesAll = command.has("-all") || command.operands[0]?.text === "run-all";
   return command.has("-auto-approve") || answersItself || appliesAll ? UNREVIEWED : CHANGES;
 }
@@ -24,7 +35,7 @@ export const INFRASTRUCTURE_RULES: readonly Rule[] = [
     id: "terraform.destroy",
     summary: "Destroying, or applying a plan unread, deletes real infrastructure and the data in it.",
     match: {
-      program: ["terraform", "tofu", "terragrunt"],
+      program: ["terraform", "tf", "tofu", "terragrunt"],
       valueFlags: ["-var", "-var-file", "-target", "-replace", "-state"],
       longSingleDash: true,
     },
@@ -47,7 +58,7 @@ export const INFRASTRUCTURE_RULES: readonly Rule[] = [
   rule({
     id: "terraform.state",
     summary: "The state is Terraform's only record of what it manages.",
-    match: { program: ["terraform", "tofu", "terragrunt"], longSingleDash: true },
+    match: { program: ["terraform", "tf", "tofu", "terragrunt"], longSingleDash: true },
     effect: (command) =>
       lookUp(command, {
         "state rm": "the state's record of",
@@ -85,6 +96,7 @@ export const INFRASTRUCTURE_RULES: readonly Rule[] = [
     summary: "Removing a CDK, Serverless, SAM, SST or Amplify stack deletes its resources and the data in them.",
     match: {
       program: "cdk aws-cdk cdktf serverless sls sam sst amplify ampx azd copilot eb chalice zappa".split(" "),
+      valueFlags: ["-p", "--prompt"],
     },
     effect: (command) =>
       lookUp(command, {

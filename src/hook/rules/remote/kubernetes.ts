@@ -28,6 +28,8 @@ function deletesResources(command: Command): Effects {
 
   const [first, ...names] = command.rest;
   if (!first) return undefined;
+  const takesFinished = /status\.phase==?(?:Failed|Succeeded)/.test(command.value("--field-selector")?.text ?? "");
+  if (takesFinished) return notes(`removes the pods that have finished${where}`);
   if (command.has("--all", "-A", "--all-namespaces")) return destroys(`all ${show(first)} resources${where}`);
   // Either `KIND,KIND NAME...` or `KIND/NAME...`.
   const isPaired = first.text.includes("/");
@@ -45,7 +47,7 @@ export const KUBERNETES_RULES: readonly Rule[] = [
     id: "kubernetes.delete",
     summary: "Deleting a namespace, a volume claim or a workload takes its data or its service with it.",
     match: {
-      program: ["kubectl", "oc", "kubecolor", "microk8s.kubectl"],
+      program: ["kubectl", "k", "oc", "kubecolor", "microk8s.kubectl"],
       valueFlags: [
         ..."-n --namespace --context --kubeconfig --cluster --user --as --token -s --server -o --output".split(" "),
         ..."-f --filename -k --kustomize -l --selector --field-selector --grace-period --timeout --replicas".split(" "),
@@ -57,7 +59,12 @@ export const KUBERNETES_RULES: readonly Rule[] = [
         apply: withFlag(["--prune"], destroys("the resources that the manifests no longer list")),
         replace: withFlag(["--force"], destroys("the resources, before it makes them again")),
         drain: (drain) => disrupts(named("evicts every pod from the node", drain)),
-        scale: ({ value }) => (value("--replicas")?.text === "0" ? notes("stops every pod of a workload") : undefined),
+        scale: ({ value, has }) => {
+          if (value("--replicas")?.text !== "0") return undefined;
+          return has("--all")
+            ? disrupts("stops every workload of a namespace")
+            : notes("stops every pod of a workload");
+        },
       }),
     instead: "kubectl delete --dry-run=server KIND NAME",
     examples: {

@@ -10,6 +10,14 @@ export const EVERY_ROW = destroys("every row in the database");
 export const CHANGED_TABLES = destroys("the columns and tables that the schema no longer has, without asking");
 export const ONE_STEP_BACK = notes("undoes the latest migration");
 
+/** `dotenv -e .env.test -- prisma ...`. */
+function loadsTestSettings({ via, earlier }: Command): boolean {
+  const loader = earlier().find(
+    ({ program }) => /^(?:dotenv(?:x|-cli)?|env-cmd)$/.test(program) && via.includes(program),
+  );
+  return loader?.args.some(({ text }) => /\.env\.(?:test|e2e)\w*$/.test(text)) ?? false;
+}
+
 /**
  * The effects as they fall on the database that the command picks. A connection URL overrules `environment`, the name
  * of the set of settings that the tool is told to use.
@@ -17,7 +25,7 @@ export const ONE_STEP_BACK = notes("undoes the latest migration");
 export function onChosenDatabase(command: Command, effects: Effects, environment?: string): Effects {
   const url = command.value("--url", "--database-url", "--db-url") ?? command.env.DATABASE_URL;
   if (url) return onDatabase(effects, url);
-  const isTest = /^test(?:ing)?$/.test(environment ?? "") || isTestName(environment);
+  const isTest = /^test(?:ing)?$/.test(environment ?? "") || isTestName(environment) || loadsTestSettings(command);
   return isTest ? softened(effects, "in the test environment") : effects;
 }
 
@@ -59,11 +67,9 @@ export const MIGRATION_RULES: readonly Rule[] = [
     match: { program: "drizzle-kit" },
     effect: (command) =>
       migrates(command, {
-        "push|push:pg|push:mysql|push:sqlite": withFlag(
-          ["--force"],
-          CHANGED_TABLES,
-          notes("changes the database's schema"),
-        ),
+        // An answer that is piped in accepts the losses as the flag does.
+        "push|push:pg|push:mysql|push:sqlite": ({ has, stdin }) =>
+          has("--force") || stdin ? CHANGED_TABLES : notes("changes the database's schema"),
         drop: notes("removes a migration file"),
       }),
     instead: "npx drizzle-kit generate",

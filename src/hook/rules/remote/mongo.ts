@@ -6,7 +6,7 @@ import { contentsOf, inputOf, textsOf } from "./input.ts";
 
 const STRING_OR_COMMENT = /"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
 const CALL =
-  /\.\s*(dropDatabase|drop|dropCollection|dropAllUsers|deleteMany|remove|updateMany)\s*\((\s*(?:\{\s*\}\s*)?[,)])?/g;
+  /\.\s*(dropDatabase|drop|dropCollection|dropAllUsers|deleteMany|remove|updateMany)\s*\((\s*(?:\{\s*(?:_id\s*:\s*\{\s*\$exists\s*:\s*true\s*\}\s*)?\}\s*)?[,)])?/g;
 
 /** What a script for the MongoDB shell takes away. */
 function scriptEffect(script: string): PlainEffect | undefined {

@@ -7,6 +7,9 @@ import { inputOf } from "./input.ts";
 function lineEffect(line: string): PlainEffect | undefined {
   const text = line.trim().toUpperCase();
   if (/^FLUSHALL\b/.test(text)) return destroys("every key in every Redis database");
+  if (/^FLUSH_ALL\b/.test(text)) return notes("empties Memcached");
+  if (/^CONFIG\s+SET\s+(?:DIR|DBFILENAME)\s/.test(text))
+    return disrupts("makes Redis write its snapshot over another file");
   if (/^FLUSHDB\b/.test(text)) return destroys("every key in the Redis database");
   if (/^(?:SHUTDOWN\b.*\bNOSAVE|DEBUG\s+(?:SEGFAULT|CRASH))/.test(text)) {
     return disrupts("stops Redis without saving, which loses every write since the last snapshot");
@@ -55,5 +58,12 @@ export const REDIS_RULES: readonly Rule[] = [
       match: ["redis-cli -h cache -n 2 flushdb", "redis-cli --scan --pattern 'job:*' | xargs redis-cli del"],
       pass: ["redis-cli get flushall", "redis-cli --scan --pattern 'job:*'"],
     },
+  }),
+  rule({
+    id: "redis.flush-by-socket",
+    summary: "Redis takes its commands as plain text from any connection.",
+    match: { program: ["nc", "ncat", "netcat", "telnet"] },
+    effect: (command) => inputOf(command).flatMap((text) => text.split("\n").flatMap((line) => lineEffect(line) ?? [])),
+    examples: { match: ["echo FLUSHALL | nc localhost 6379"], pass: ["echo PING | nc localhost 6379"] },
   }),
 ];

@@ -15,6 +15,9 @@ const PRODUCT = /^(?:gcloud (?:deploy|run)|az search|hcloud ssh)$/;
 const ROUTINE =
   /^(?:config|configurations?|contexts?|profiles?|alias(?:es)?|auth|components|extensions?|plugins?|caches?|tags?|labels?|executions|operations|revisions|ip-address|(?:firewall|network)-rules?|drains|channel|members?)$/;
 
+/** The same words where they hold secrets, or feed installed apps. */
+const WEIGHTY = /^(?:circleci context|eas channel)$/;
+
 /**
  * For tools whose commands read `GROUP... VERB NAME`, which is how most clouds spell hundreds of deletions.
  * A word may also be `group:verb`.
@@ -31,7 +34,8 @@ export function deletesResource(command: Command, provider: string): Effects {
         ...command,
         rest: command.rest.slice(index + 1),
       });
-      return ROUTINE.test(groups.at(-1) ?? "") ? notes(`removes ${what}`) : destroys(what);
+      const isRoutine = ROUTINE.test(groups.at(-1) ?? "") && !WEIGHTY.test(`${command.program} ${groups.at(-1)}`);
+      return isRoutine ? notes(`removes ${what}`) : destroys(what);
     }
     if (mayBeFlagValue(command, word)) continue;
     if (OTHER_VERB.test(verb) && !(groups.length === 0 && PRODUCT.test(`${command.program} ${verb}`))) return undefined;

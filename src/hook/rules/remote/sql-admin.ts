@@ -1,7 +1,7 @@
 import { show } from "../../shell/word.ts";
 import { destroys } from "../effect.ts";
 import { type Rule, rule } from "../rule.ts";
-import { inFile, onDatabase } from "./disposable.ts";
+import { inFile, onDatabase, wasJustMade } from "./disposable.ts";
 import { runsSql } from "./sql/session.ts";
 import { mysqlArguments } from "./sql-clients.ts";
 import { lookUp, named } from "./subcommands.ts";
@@ -13,7 +13,11 @@ export const SQL_ADMIN_RULES: readonly Rule[] = [
     id: "postgres.dropdb",
     summary: "A dropped database takes all its tables with it.",
     match: { program: "dropdb", valueFlags: ["-h", "--host", "-p", "--port", "-U", "--username", "--maintenance-db"] },
-    effect: ({ operands: [name] }) => name && onDatabase(destroys(`the database ${show(name)}`), name),
+    effect: (command) => {
+      const [name] = command.operands;
+      if (!name || wasJustMade(command, name, /^createdb /)) return undefined;
+      return onDatabase(destroys(`the database ${show(name)}`), name);
+    },
     instead: "pg_dump --format=custom --file=/tmp/before.dump DATABASE",
     examples: { match: ["dropdb -U app --if-exists shop"], pass: ["dropdb --version"] },
   }),

@@ -6,7 +6,7 @@ import { type Effects, lookUp } from "./subcommands.ts";
 
 /** `s3://bucket/key`, or rclone's `remote:path`. What begins with an unknown stretch is taken to be remote. */
 function isRemote({ text }: Word): boolean {
-  return /^(?:\0|:?[\w.,=@-]{2,}:)/.test(text);
+  return /^(?:\0|:?[\w.,=@-]{2,}:|\w:(?![\\/]))/.test(text);
 }
 
 function isScratch({ text }: Word): boolean {

@@ -4,6 +4,7 @@ import { awkCommands } from "../line-editors.ts";
 import type { Shell } from "../shell.ts";
 import { joinWords, UNKNOWN, type Word } from "../word.ts";
 import { fd, find, parallel, xargs } from "./batches.ts";
+import { shellEscapes } from "./escapes.ts";
 import { evaluated, executed, interpreted, sourced, windowsShell } from "./interpreters.ts";
 import { packageScript } from "./package-scripts.ts";
 import type { Runner, Start } from "./start.ts";
@@ -58,6 +59,11 @@ const RUNNERS: Record<string, Runner> = {
   gawk: awk,
   mawk: awk,
   git: startedByGit,
+  psql: shellEscapes,
+  sqlite3: shellEscapes,
+  osascript: shellEscapes,
+  lua: shellEscapes,
+  Rscript: shellEscapes,
   powershell: windowsShell,
   pwsh: windowsShell,
   cmd: windowsShell,
@@ -67,6 +73,15 @@ const RUNNERS: Record<string, Runner> = {
 export function startedBy(invocation: Invocation, name: Word, shell: Shell): Start[] {
   const wrapped = wrappedBy(invocation);
   if (wrapped) return [wrapped];
+  // `$PSQL` or `$DOCKER_BIN` is most likely the program that it is named for.
+  const [variable] = name.text === UNKNOWN && name.variables?.length === 1 ? name.variables : [];
+  if (variable && /^[A-Z]{2}/.test(variable)) {
+    return [{ argv: [{ text: variable.replace(/_(BIN|CMD|PATH)$/, "").toLowerCase() }, ...invocation.args] }];
+  }
+  // `uv run tidy.py` needs no interpreter named.
+  if (invocation.via.at(-1) === "uv" && /\.py$|^-$/.test(name.text)) {
+    return [{ argv: [{ text: "python" }, name, ...invocation.args] }];
+  }
   const runner = Object.hasOwn(RUNNERS, invocation.program) ? RUNNERS[invocation.program] : undefined;
   const starts = (runner ?? interpreted)(invocation, shell);
   return starts.length === 0 && name.text.includes("/") ? executed(name, invocation, shell) : starts;

@@ -110,6 +110,7 @@ function interpret(
   // An installed package's entry point stands for the package.
   const [, installed] =
     /node_modules\/(?:@[^/]+\/)?([^./][^/]*)\/(?:[^/]+\/)?(?:cli|index|bin)\.[cm]?js$/.exec(first.text) ?? [];
+  if (first.text.startsWith("npm:")) return [{ argv: [tail(first, 4), ...rest] }];
   if (installed) return [{ argv: [literal(installed), ...rest] }];
   if (isTool || first.text.includes("node_modules/")) return [{ argv: [first, ...rest] }];
   return scriptAt(first, language, rest, invocation, shell);

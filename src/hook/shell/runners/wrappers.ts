@@ -38,7 +38,7 @@ const WRAPPERS: readonly Wrapper[] = [
     cwdFlags: "-D --chdir",
     unless: "-l -v -e --list",
   },
-  { programs: "su", skip: 1, valueFlags: "-s --shell -g", shellFlags: "-c --command" },
+  { programs: "su", skip: 2, valueFlags: "-s --shell -g", shellFlags: "-c --command" },
   { programs: "runuser", valueFlags: "-u --user -g -l", shellFlags: "-c --command" },
   { programs: "gosu su-exec taskset chrt setarch faketime", skip: 1 },
   { programs: "env", valueFlags: "-u --unset -P", cwdFlags: "-C --chdir", shellFlags: "-S --split-string" },
@@ -90,6 +90,7 @@ const WRAPPERS: readonly Wrapper[] = [
     cwdFlags: "-C --dir --cwd --prefix",
     shellFlags: "--call",
   },
+  { programs: "dotnet", after: "tool run" },
   { programs: "uvx", valueFlags: "--from --with -p --python" },
   {
     programs: "uv poetry pipenv pdm hatch rye pipx pixi conda mamba micromamba devbox volta",
@@ -101,7 +102,7 @@ const WRAPPERS: readonly Wrapper[] = [
   { programs: "direnv", after: "exec", skip: 1 },
   { programs: "mise rtx aws-vault chamber", after: "exec|x", marker: "--", shellFlags: "-c --command" },
   { programs: "doppler op infisical dotenvx vercel", after: "run|env", marker: "--", shellFlags: "--command" },
-  { programs: "dotenv env-cmd", valueFlags: "-e -f -c -v" },
+  { programs: "dotenv dotenv-cli env-cmd", valueFlags: "-e -f -c -v" },
   { programs: "dotenv", after: "run", valueFlags: "-f" },
   { programs: "nix-shell", skip: 99, shellFlags: "--run --command" },
   { programs: "railway", after: "run", valueFlags: "-e --environment -s --service" },
@@ -173,7 +174,7 @@ function unwrap(wrapper: Wrapper, { program, args, stdin }: Invocation): Start |
   const own = parseArguments(args.slice(0, args.length - rest.length), { valueFlags });
   if (own.has(...listed(wrapper.unless), "--help")) return undefined;
 
-  const commandAt = rest.findIndex(({ text }) => !/^([a-z_]\w*=|-$)/i.test(text));
+  const commandAt = rest.findIndex(({ text }) => !/^([a-z_]\w*=|-$)/i.test(text) || (text === "-" && program === "uv"));
   const settings = rest.slice(0, commandAt < 0 ? undefined : commandAt);
   const argv = rest.slice(settings.length);
   const isNew = leading[after.length - 1]?.text === "run" && DOCKER.includes(program) && leading[0]?.text !== "compose";

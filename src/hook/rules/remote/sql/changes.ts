@@ -1,11 +1,11 @@
 import { UNKNOWN } from "../../../shell/word.ts";
-import { picksRows } from "./conditions.ts";
+import { picksRows, sparesFewRows } from "./conditions.ts";
 import { splitAt, type Token } from "./tokens.ts";
 
 /** Something that one statement takes away. */
 export interface Change {
   /** `rows` and `values` are all of a table's; `some-rows` and `definition` are small or can be written again. */
-  kind: "object" | "rows" | "values" | "part" | "some-rows" | "definition";
+  kind: "object" | "rows" | "most-rows" | "values" | "part" | "some-rows" | "definition";
   /** The table or other object. Empty when the statement does not spell it out. */
   name: string;
   /** The type of an `object` or a `definition` ("table"), or which `part` of a table goes ("column email"). */
@@ -86,6 +86,7 @@ function dropped([type, ...rest]: Token[]): Change[] {
 }
 
 function deleted(clause: Token[], name: string): Change[] {
+  if (sparesFewRows(clause)) return [{ kind: "most-rows", name }];
   return clause.length > 1 ? [{ kind: picksRows(clause) ? "some-rows" : "rows", name }] : [];
 }
 

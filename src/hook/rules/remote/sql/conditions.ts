@@ -5,7 +5,7 @@ const DEEPEST = 8;
 
 /** Spellings of "every row" with a column in them. Keys are never null and count up from 1. */
 const EVERY_ROW =
-  /^(?:(?:\S+ \. )?(?:ID|ROWID) (?:IS NOT NULL|> (?:0|- 1)|> = [01]|(?:! =|< >) (?:0|- 1))|\S+ I?LIKE '%+')$/;
+  /^(?:(?:\S+ \. )?(?:ID|ROWID|PK|_ID) (?:IS NOT NULL|> (?:0|- 1)|> = [01]|(?:! =|< >) (?:0|- 1))|\S+ I?LIKE '%+')$/;
 
 /** Whether a DELETE or an UPDATE, given from its verb on, picks some rows and not all. */
 export function picksRows(clause: readonly Token[]): boolean {
@@ -36,4 +36,10 @@ function isTruism(term: readonly Token[], depth: number): boolean {
   if (operator === "=") return left === right;
   const difference = Number(left) - Number(right);
   return (difference > 0 && operator !== "<") || (difference < 0 && operator !== ">");
+}
+
+/** `WHERE email <> 'admin'` or `WHERE id NOT IN (1, 2)`: the rows that it names are the only ones that stay. */
+export function sparesFewRows(clause: readonly Token[]): boolean {
+  const condition = (splitAt(clause, "WHERE")[1] ?? []).map(({ kind, text }) => (kind === "string" ? "0" : text));
+  return /^(?:id|email|username|name) (?:(?:! =|< >) \d+|not in \( \d+(?: , \d+)* \))$/i.test(condition.join(" "));
 }

@@ -49,7 +49,7 @@ function step(statement: Token[], session: Session, depth: number): void {
     run(session.read(first.text) ?? "", session, depth + 1);
     return;
   }
-  if (["GRANT", "REVOKE", "SHOW", "COMMENT", "MERGE", "HELP", "PRAGMA"].includes(first.key)) return;
+  if (["GRANT", "REVOKE", "SHOW", "COMMENT", "MERGE", "HELP", "PRAGMA", "VACUUM"].includes(first.key)) return;
   if (first.key === "EXPLAIN" && !has("ANALYZE", "ANALYSE")) return;
   // Inside a block, BEGIN opens no transaction and ROLLBACK is one branch among others.
   if (depth === 0) followTransaction(statement, session);
@@ -141,6 +141,8 @@ function describe({ kind, name, label, columns = [] }: Change): string {
       return name ? `the ${label} ${name}` : `a ${label}`;
     case "rows":
       return `every row of ${table}`;
+    case "most-rows":
+      return `all but a few rows of ${table}`;
     case "some-rows":
       return `some rows of ${table}`;
     case "values":
