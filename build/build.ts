@@ -1,3 +1,3 @@
-import { BINARY, compile, ENTRY } from "./compile.ts";
+import { BINARY, compileVf } from "./compile.ts";
 
-await compile(ENTRY, { outfile: BINARY });
+await compileVf(BINARY);

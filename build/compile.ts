@@ -1,3 +1,4 @@
+import { copyFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 
 export const ROOT = join(import.meta.dirname, "..");
@@ -7,24 +8,48 @@ export const BINARY = join(ROOT, "dist", process.platform === "win32" ? "vf.exe"
 /** Splitting keeps each lazy import a chunk of its own, so a hook call evaluates only the code it needs. */
 export const BUNDLE = { target: "bun", format: "esm", splitting: true, minify: true } as const;
 
-export function compile(
-  entry: string,
-  options: Bun.CompileBuildOptions,
-  plugins: Bun.BunPlugin[] = [],
-): Promise<Bun.BuildOutput> {
-  return Bun.build({
-    ...BUNDLE,
-    entrypoints: [entry],
+/** Bun cannot cross-compile to machine code, and this is the one system on which vf's tests have run that way. */
+export const MACHINE_CODE_TARGET = process.platform === "linux" && process.arch === "x64" ? "bun-linux-x64" : undefined;
+
+// The current folder is the guarded repository: nothing in it may configure vf or run inside it.
+const NO_AUTOLOAD = {
+  autoloadDotenv: false,
+  autoloadBunfig: false,
+  autoloadTsconfig: false,
+  autoloadPackageJson: false,
+};
+
+type Options = Bun.CompileBuildOptions & { outfile: string };
+
+/** An executable that holds bytecode. It works for every target. */
+export function compileToBytecode(entry: string, options: Options, plugins?: Bun.BunPlugin[]) {
+  // A hook call ends before the JIT compiler would have paid for itself.
+  const compile = { ...NO_AUTOLOAD, jitPolicy: 1000, ...options };
+  return Bun.build({ ...BUNDLE, entrypoints: [entry], plugins, bytecode: true, metafile: true, compile });
+}
+
+/** Nearly all of a hook call is code that runs once, which as bytecode must first be decoded and linked. */
+async function compileToMachineCode(outfile: string, plugins?: Bun.BunPlugin[]) {
+  const draft = `${outfile}.draft`;
+  const compile = { ...NO_AUTOLOAD, aot: true, outfile: draft };
+  const build = await Bun.build({
+    target: "bun",
+    minify: true,
+    entrypoints: [ENTRY],
     plugins,
-    bytecode: true,
     metafile: true,
-    compile: {
-      // The current folder is the guarded repository: nothing in it may configure vf or run inside it.
-      autoloadDotenv: false,
-      autoloadBunfig: false,
-      autoloadTsconfig: false,
-      autoloadPackageJson: false,
-      ...options,
-    },
+    compile,
   });
+  // Bun writes this file in small pieces, and until the page cache drops them each start takes 2 ms longer.
+  rmSync(outfile, { force: true });
+  copyFileSync(draft, outfile);
+  rmSync(draft);
+  return build;
+}
+
+/** vf for this machine. `VF_BUILD=bytecode` gives what the other systems get. */
+export function compileVf(outfile: string, plugins?: Bun.BunPlugin[]): Promise<Bun.BuildOutput> {
+  return MACHINE_CODE_TARGET && process.env.VF_BUILD !== "bytecode"
+    ? compileToMachineCode(outfile, plugins)
+    : compileToBytecode(ENTRY, { outfile }, plugins);
 }

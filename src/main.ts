@@ -1,12 +1,11 @@
 // The hook runs before every tool call, so it must not pay for loading the command line's libraries.
-const args = process.argv.slice(2);
-
-if (args[0] === "hook" && !args.includes("--help") && !args.includes("-h")) {
-  const { runHook } = await import("./hook/run.ts");
-  process.exit(await runHook(args.slice(1)));
-} else {
+async function main(args: string[]): Promise<void> {
+  if (args[0] === "hook" && !args.includes("--help") && !args.includes("-h")) {
+    const { runHook } = await import("./hook/run.ts");
+    process.exit(await runHook(args.slice(1)));
+  }
   const { runCli } = await import("./cli/run.ts");
   process.exitCode = await runCli(args);
 }
 
-export {};
+void main(process.argv.slice(2));

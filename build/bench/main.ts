@@ -2,14 +2,14 @@
 import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { compile } from "../compile.ts";
+import { compileToBytecode } from "../compile.ts";
 import { type Bench, type Figure, type Suite, writeTree } from "./measure.ts";
 
 const SUITES = join(import.meta.dirname, "suites");
 
 async function prepare(root: string): Promise<Bench> {
   writeTree(root, { "empty.ts": "" });
-  await compile(join(root, "empty.ts"), { outfile: join(root, "empty") });
+  await compileToBytecode(join(root, "empty.ts"), { outfile: join(root, "empty") });
   return {
     empty: { argv: [join(root, "empty")], cwd: root, env: {} },
     place(files = {}) {

@@ -3,7 +3,7 @@ import { copyFileSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { $ } from "bun";
-import { compile, ENTRY, ROOT } from "../compile.ts";
+import { compileToBytecode, compileVf, ENTRY, MACHINE_CODE_TARGET, ROOT } from "../compile.ts";
 import { licenceNotices, NOTICES } from "./notices.ts";
 import { fetchRuntime } from "./runtime.ts";
 import { TARGETS, type Target } from "./targets.ts";
@@ -11,9 +11,15 @@ import { TARGETS, type Target } from "./targets.ts";
 const RELEASE = join(ROOT, "dist/release");
 
 async function buildArchive(target: Target, archive: string, scratch: string): Promise<void> {
-  const executablePath = await fetchRuntime(target, scratch);
   const outfile = join(scratch, target.executable);
-  const build = await compile(ENTRY, { target: target.bunTarget, executablePath, outfile });
+  const build =
+    target.bunTarget === MACHINE_CODE_TARGET
+      ? await compileVf(outfile)
+      : await compileToBytecode(ENTRY, {
+          target: target.bunTarget,
+          executablePath: await fetchRuntime(target, scratch),
+          outfile,
+        });
   await Bun.write(join(scratch, NOTICES), licenceNotices(build));
   copyFileSync(join(ROOT, "LICENSE"), join(scratch, "LICENSE"));
 

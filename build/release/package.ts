@@ -2,12 +2,12 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { $ } from "bun";
-import { BINARY, compile, ENTRY, ROOT } from "../compile.ts";
+import { BINARY, compileVf, ROOT } from "../compile.ts";
 import { licenceNotices, NOTICES } from "./notices.ts";
 
 const LIBRARY = join(ROOT, "dist/brain");
 
-const binary = await compile(ENTRY, { outfile: BINARY });
+const binary = await compileVf(BINARY);
 
 rmSync(LIBRARY, { recursive: true, force: true });
 const library = await Bun.build({

@@ -4,7 +4,7 @@ import type { HistoryRecord } from "../../../src/hook/history/record.ts";
 import { HISTORY_VERSION, historyLog } from "../../../src/hook/history/store.ts";
 import { TOKEN_HEADER } from "../../../src/serve/gate.ts";
 import { partsOf } from "../../../src/state/line-log.ts";
-import { BINARY, compile, ENTRY } from "../../compile.ts";
+import { BINARY, compileVf } from "../../compile.ts";
 import {
   type Bench,
   type Figure,
@@ -120,7 +120,7 @@ async function hookFigures(bench: Bench, served: Place): Promise<Figure[]> {
     setup: (build) =>
       void build.onLoad({ filter: /commands[\\/]serve\.ts$/ }, () => ({ contents: "export const serve = {};" })),
   };
-  await compile(ENTRY, { outfile }, [leaveOutServe]);
+  await compileVf(outfile, [leaveOutServe]);
   const plain = hookCall(bench.place(), ORDINARY_COMMAND);
   const times = await interleave({
     empty: bench.empty,
