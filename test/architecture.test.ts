@@ -29,7 +29,9 @@ describe("the built hook", () => {
   test("loads nothing but the guard for an ordinary call", () => {
     const loaded = loadedWith("src/main.ts", "src/hook/run.ts");
     expect(loaded).toContain("src/hook/analyse.ts");
-    expect(loaded.filter((path) => HEAVY.test(path) || /valibot|hook\/loss\//.test(path))).toEqual([]);
+    expect(loaded.filter((path) => HEAVY.test(path) || /hook\/loss\//.test(path))).toEqual([]);
+    const loadsFs = (path) => /^import (?!type).*"node:fs"/m.test(readFileSync(join(ROOT, path), "utf8"));
+    expect(loaded.filter(loadsFs)).toEqual([]);
   });
 
   test("loads none of the heavy parts to weigh a loss either", () => {

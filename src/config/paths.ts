@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { exists } from "../state/exists.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
@@ -29,13 +29,13 @@ export function findUp(start: string, test: (folder: string) => boolean): string
 
 /** The top of the git working tree that holds `path`, found without starting git. */
 export function repositoryRoot(path: string): string | undefined {
-  return findUp(path, (folder) => existsSync(join(folder, ".git")));
+  return findUp(path, (folder) => exists(join(folder, ".git")));
 }
 
 /** The repository's root; outside a repository, the nearest folder with project settings; otherwise `cwd`. */
 export function projectRoot(cwd: string, env: Env): string {
   const user = userRoot(env);
   const hasSettings = (folder: string) =>
-    join(folder, FOLDER_NAME) !== user && existsSync(join(folder, FOLDER_NAME, SETTINGS_NAME));
+    join(folder, FOLDER_NAME) !== user && exists(join(folder, FOLDER_NAME, SETTINGS_NAME));
   return repositoryRoot(cwd) ?? findUp(cwd, hasSettings) ?? resolve(cwd);
 }

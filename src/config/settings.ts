@@ -1,13 +1,11 @@
-import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { readText } from "../state/read-text.ts";
-import { messageOf, Problem } from "../text/problem.ts";
-import { type JsonObject, parseStrictObject } from "./json.ts";
+import { exists } from "../state/exists.ts";
+import { Problem } from "../text/problem.ts";
+import type { JsonObject } from "./json.ts";
 import type { JsonEdit } from "./json-file.ts";
 import { type Env, FOLDER_NAME, projectRoot, SETTINGS_NAME, userRoot } from "./paths.ts";
 
 export const SETTINGS_VERSION = 1;
-const MAX_KIB = 512;
 
 /** One settings file as written. Each block's own module gives it types and defaults. */
 export interface SettingsFile {
@@ -30,21 +28,7 @@ export interface Settings {
 export type Scope = "user" | "project";
 
 async function readSettingsFile(path: string): Promise<SettingsFile | undefined> {
-  if (!existsSync(path)) return undefined;
-  try {
-    // A repository could link this name to a pipe or a device, and the hook would wait or read for ever.
-    const stats = statSync(path);
-    if (!stats.isFile()) throw new Problem(`${path} is not a regular file`);
-    if (stats.size > MAX_KIB * 1024) throw new Problem(`${path} is larger than ${MAX_KIB} KiB`);
-    const text = readText(path) ?? "";
-    const data = parseStrictObject(text) ?? (await import("./json-file.ts")).parseJsonObject(text, path);
-    if (typeof data.version === "number" && data.version > SETTINGS_VERSION) {
-      throw new Problem(`${path} has format version ${data.version}; update vf to read it`);
-    }
-    return { path, data };
-  } catch (error) {
-    return { path, data: {}, problem: messageOf(error) };
-  }
+  return exists(path) ? (await import("./settings-file.ts")).parseSettingsFile(path) : undefined;
 }
 
 /** Never throws and never writes. */

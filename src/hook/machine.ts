@@ -1,11 +1,15 @@
-import { readFileSync, type Stats, statSync } from "node:fs";
+import type { Stats } from "node:fs";
 import type { Env } from "../config/paths.ts";
+import { exists } from "../state/exists.ts";
 import { MAX_COMMAND_BYTES } from "./shell/limits.ts";
 import type { Machine } from "./shell/machine.ts";
 
+/** Loaded only for a command that runs a script or tests a file. */
+const fs = () => process.getBuiltinModule("node:fs");
+
 function statOf(path: string): Stats | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false });
+    return exists(path) ? fs().statSync(path) : undefined;
   } catch {
     return undefined;
   }
@@ -15,6 +19,7 @@ function statOf(path: string): Stats | undefined {
 export function thisMachine(env: Env): Machine {
   return {
     env,
+    exists,
     kindOf(path) {
       const stats = statOf(path);
       return stats && (stats.isDirectory() ? "folder" : "file");
@@ -24,7 +29,7 @@ export function thisMachine(env: Env): Machine {
       // Reading a named pipe or a device could wait for ever.
       if (!stats?.isFile() || stats.size > MAX_COMMAND_BYTES) return undefined;
       try {
-        const text = new TextDecoder().decode(readFileSync(path));
+        const text = new TextDecoder().decode(fs().readFileSync(path));
         return text.includes("\0") ? undefined : text;
       } catch {
         return undefined;

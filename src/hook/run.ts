@@ -1,4 +1,3 @@
-import { writeSync } from "node:fs";
 import { HOOK_LEGS_MS } from "../config/hook-budget.ts";
 import type { Env } from "../config/paths.ts";
 import { oneLine } from "../text/printable.ts";
@@ -75,6 +74,7 @@ function respond(args: readonly string[], env: Env): Promise<Reply> {
 }
 
 function writeLine(descriptor: number, text: string): void {
+  const { writeSync } = process.getBuiltinModule("node:fs");
   for (let rest = Buffer.from(`${text}\n`); rest.length > 0; ) {
     try {
       rest = rest.subarray(writeSync(descriptor, rest));

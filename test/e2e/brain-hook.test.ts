@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { BUNDLE, ENTRY } from "../../build/compile.ts";
+import { watchLoading } from "../support/loading.ts";
 import { choosing, hanging, modelServer } from "../support/models.ts";
 import { claudePayload, sandbox } from "../support/sandbox.ts";
 import { systemOne } from "../support/system-one.ts";
@@ -190,21 +190,12 @@ describe("at the ceiling high", () => {
   });
 });
 
+const loadsBrain = watchLoading(/src\/(?:\w+\/)*brain[/.]/);
+
 test("unless a call goes to the brain, the hook loads none of its code", async () => {
-  const { box } = away(hanging);
-  const outdir = join(box.root, "bundle");
-  const { metafile } = await Bun.build({ ...BUNDLE, entrypoints: [ENTRY], outdir, metafile: true });
-  for (const [chunk, { inputs }] of Object.entries(metafile.outputs)) {
-    if (!Object.keys(inputs).some((path) => /src\/(?:\w+\/)*brain[/.]/.test(path))) continue;
-    const path = resolve(outdir, chunk);
-    writeFileSync(path, `process.exit(99);${await Bun.file(path).text()}`);
-  }
-  const exitCode = (command, env) => {
-    const stdin = Buffer.from(JSON.stringify(claudePayload(box.project, "Bash", { command })));
-    const options = { cwd: box.project, env: { ...box.env, ...env }, stdin, stdout: "ignore" };
-    return Bun.spawn([process.execPath, join(outdir, "main.js"), "hook"], options).exited;
-  };
-  expect([await exitCode(RISKY, AWAY), await exitCode(RISKY), await exitCode("npm test", AWAY)]).toEqual([99, 0, 0]);
+  const { box } = away(choosing("allow"));
+  expect(await loadsBrain(box, RISKY, AWAY)).toBe(true);
+  expect([await loadsBrain(box, RISKY), await loadsBrain(box, "npm test", AWAY)]).toEqual([false, false]);
   await box.vf(["brain", "off"]);
-  expect(await exitCode(RISKY, AWAY)).toBe(0);
+  expect(await loadsBrain(box, RISKY, AWAY)).toBe(false);
 });

@@ -1,7 +1,7 @@
 import { closeSync, constants, existsSync, mkdirSync, openSync, statSync, writeSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { COOLED_DOWN, judged, ORDINARY, STILL_OPEN } from "../support/judged.ts";
+import { watchLoading } from "../support/loading.ts";
 import { loopback } from "../support/loopback.ts";
 import { claudePayload, writeFiles } from "../support/sandbox.ts";
 import { failure, stalled, TEST_KEY } from "../support/system-one.ts";
@@ -192,20 +192,8 @@ describe("a failure leaves the verdict alone", () => {
 });
 
 describe("what a hook call touches", () => {
-  /** Whether the binary evaluated the chunk that holds ofetch, as seen from inside the process when it exits. */
-  async function loadsHttp(box, env) {
-    writeFiles(box.root, {
-      "watch.js": `process.on("exit", () => {
-        const { readFileSync, writeSync } = require("node:fs");
-        const chunks = Object.keys(require.cache).filter((path) => path.includes("$bunfs"));
-        writeSync(2, JSON.stringify(chunks.some((path) => readFileSync(path, "utf8").includes("FetchError"))));
-      });`,
-    });
-    const { stderr } = await box.hook(ORDINARY, {
-      env: { ...env, BUN_OPTIONS: `--preload ${join(box.root, "watch.js")}` },
-    });
-    return JSON.parse(stderr);
-  }
+  const loads = watchLoading(/node_modules\/ofetch\//);
+  const loadsHttp = (box, env) => loads(box, ORDINARY, env);
 
   /** The key file is a named pipe here, whose other end can be opened only while a reader has it open. */
   async function opensKeyFile(box, args, input) {

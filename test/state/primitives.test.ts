@@ -1,7 +1,8 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { writeAtomic } from "../../src/state/atomic-write.ts";
+import { exists } from "../../src/state/exists.ts";
 import { appendLine, readNewestFirst } from "../../src/state/line-log.ts";
 import { acquireLock, withLock } from "../../src/state/lock.ts";
 import { sandbox } from "../support/sandbox.ts";
@@ -38,4 +39,24 @@ test("a line that was cut short costs only itself", async () => {
   appendFileSync(log.path, '{"n":');
   await appendLine(log, { n: 3 });
   expect([...readNewestFirst(log)]).toEqual([{ n: 3 }, { n: 1 }]);
+});
+
+test("exists agrees with existsSync", () => {
+  const box = sandbox();
+  box.write({ empty: "", "folder/file": "x" });
+  symlinkSync("nowhere", join(box.project, "dangling"));
+  for (const name of [
+    "",
+    "empty",
+    "folder",
+    "folder/file",
+    "missing",
+    "empty/below",
+    "dangling",
+    "a\0b",
+    "x".repeat(5000),
+  ]) {
+    const path = join(box.project, name);
+    expect(exists(path), name).toBe(existsSync(path));
+  }
 });

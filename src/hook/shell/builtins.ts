@@ -17,7 +17,7 @@ function changeFolder(target: Word | undefined, shell: Shell, scope: Scope): voi
   if (target?.text === "-") scope.cwd = lookUp(scope, "OLDPWD")?.[0]?.text ?? UNKNOWN;
   else scope.cwd = target ? folderAt(previous, target) : homeOf(scope, shell.env);
   scope.variables.set("OLDPWD", [{ text: previous }]);
-  if (!scope.remote && shell.files.kindOf(scope.cwd) === "missing") scope.cwdIfCdFails ??= previous;
+  if (!scope.remote && shell.files.isMissing(scope.cwd)) scope.cwdIfCdFails ??= previous;
 }
 
 /** What `read` or `mapfile` takes from standard input. */

@@ -26,7 +26,7 @@ function unary(operator: string, operand: Word, shell: Shell, scope: Scope): Sta
   if (scope.remote || !["-e", "-f", "-d"].includes(operator)) return undefined;
   const kind = shell.files.kindOf(resolvePath(scope.cwd, operand.text));
   // What is missing now may be there by then.
-  if (kind === "missing" || kind === "unknown") return undefined;
+  if (!kind) return undefined;
   return operator === "-e" || (operator === "-d") === (kind === "folder");
 }
 

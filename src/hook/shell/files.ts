@@ -10,8 +10,10 @@ export interface Files {
   readOriginal(path: string): string | undefined;
   write(path: string, content: Word, options?: { append: boolean }): void;
   wasWritten(path: string): boolean;
-  /** What is there, or "unknown" if an earlier program may have made or removed it. */
-  kindOf(path: string): "file" | "folder" | "missing" | "unknown";
+  /** Nothing is there, and no earlier program may have made it. */
+  isMissing(path: string): boolean;
+  /** What is surely there: no earlier program may have removed it. */
+  kindOf(path: string): "file" | "folder" | undefined;
 }
 
 const UNPACKERS = ["tar", "unzip", "7z", "make"];
@@ -25,6 +27,7 @@ export function createFiles(machine: Machine, invocations: readonly Invocation[]
   let unpacked = false;
 
   function mayHaveChanged(path: string): boolean {
+    if (path.includes(UNKNOWN) || written.has(path)) return true;
     for (const { program, args } of invocations.slice(indexed)) {
       unpacked ||= UNPACKERS.includes(program);
       if (ONLY_LOOK.includes(program)) continue;
@@ -55,10 +58,8 @@ export function createFiles(machine: Machine, invocations: readonly Invocation[]
       else written.set(path, options?.append ? [lazily(() => readOriginal(path) ?? ""), content] : [content]);
     },
     wasWritten: (path) => written.has(path),
-    kindOf(path) {
-      if (path.includes(UNKNOWN) || written.has(path) || mayHaveChanged(path)) return "unknown";
-      return machine.kindOf(path) ?? "missing";
-    },
+    isMissing: (path) => !mayHaveChanged(path) && !machine.exists(path),
+    kindOf: (path) => (mayHaveChanged(path) ? undefined : machine.kindOf(path)),
   };
 }
 

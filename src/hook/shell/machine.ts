@@ -5,5 +5,6 @@ export interface Machine {
   env: Env;
   /** The text of a regular file of a script's size; otherwise undefined. */
   readScript(path: string): string | undefined;
+  exists(path: string): boolean;
   kindOf(path: string): "file" | "folder" | undefined;
 }

@@ -66,7 +66,7 @@ function anyBelow(cwd: string, roots: Word[]): Word {
 function git({ args, cwd }: Invocation, shell: Shell): Word | undefined {
   if (args.map(({ text }) => text).join(" ") !== "rev-parse --show-toplevel" || cwd.includes(UNKNOWN)) return undefined;
   for (let folder = cwd; folder !== parentOf(folder); folder = parentOf(folder)) {
-    if (shell.files.kindOf(`${folder}/.git`) !== "missing") return { text: folder };
+    if (!shell.files.isMissing(`${folder}/.git`)) return { text: folder };
   }
   return undefined;
 }

@@ -1,0 +1,25 @@
+import { statSync } from "node:fs";
+import { readText } from "../state/read-text.ts";
+import { messageOf, Problem } from "../text/problem.ts";
+import { parseStrictObject } from "./json.ts";
+import { SETTINGS_VERSION, type SettingsFile } from "./settings.ts";
+
+const MAX_KIB = 512;
+
+/** Never throws: what is wrong with the file is its `problem`. */
+export async function parseSettingsFile(path: string): Promise<SettingsFile> {
+  try {
+    // A repository could link this name to a pipe or a device, and the hook would wait or read for ever.
+    const stats = statSync(path);
+    if (!stats.isFile()) throw new Problem(`${path} is not a regular file`);
+    if (stats.size > MAX_KIB * 1024) throw new Problem(`${path} is larger than ${MAX_KIB} KiB`);
+    const text = readText(path) ?? "";
+    const data = parseStrictObject(text) ?? (await import("./json-file.ts")).parseJsonObject(text, path);
+    if (typeof data.version === "number" && data.version > SETTINGS_VERSION) {
+      throw new Problem(`${path} has format version ${data.version}; update vf to read it`);
+    }
+    return { path, data };
+  } catch (error) {
+    return { path, data: {}, problem: messageOf(error) };
+  }
+}
