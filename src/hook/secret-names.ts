@@ -1,6 +1,9 @@
 /** A private key is graver than other secrets: it is an identity, and is seldom rotated. */
 export type SecretKind = "key" | "secrets";
 
+/** This many characters tell which key it is, and give too little of it away to matter. */
+export const MAX_GLIMPSE = 20;
+
 const TEMPLATE =
   /(?:^|[._-])(?:examples?|samples?|templates?|tmpl|tpl|dist|defaults?|schema|dummy|fake|mock|stub|skel)(?:$|[._-])/;
 const SOURCE_OR_PROSE =
@@ -24,7 +27,7 @@ const SECRET_NAME =
 const SECRET_DATA =
   /(?:^|[._-])(?:secrets?|credentials|creds)(?:\.\w+)?\.(?:json|ya?ml|toml|ini|txt|csv|properties|tfvars)$|(?:^client_secret|service[_-]?account|firebase-adminsdk|(?:^|[_-])(?:sa|gcp|private)[_-]key).{0,100}\.json$|\.(?:tfstate|kdbx?|kubeconfig|keychain(?:-db)?|kwallet|psafe3|keytab|ovpn)$/;
 const SECRET_PATH =
-  /\/(?:\.aws\/(?:credentials$|(?:sso|cli)\/cache\/)|\.kube\/config$|\.docker\/config\.json$|\.azure\/(?:accesstokens|msal_token_cache)|gcloud\/(?:\w+_(?:credentials|tokens)\.\w+$|credentials\.db$|legacy_credentials\/)|gh\/hosts\.yml$|glab-cli\/config\.yml$|\.config\/(?:hub$|git\/credentials$|rclone\/rclone\.conf$|doctl\/config\.yaml$)|\.(?:cargo|gem)\/credentials|\.?(?:codex|composer|opencode|pi\/agent|com\.vercel\.cli)\/auth\.json$|\.gemini\/oauth_creds|github-copilot\/(?:hosts|apps)\.json$|huggingface\/token$|\.vibeflow\/typesafe\.env$|\.password-store\/|run\/secrets\/(?!.*\/namespace$).|etc\/g?shadow-?$|proc\/[^/]+\/environ$|login data$|(?:logins\.json|key4\.db)$)/;
+  /\/(?:\.aws\/(?:credentials$|(?:sso|cli)\/cache\/)|\.kube\/config$|\.docker\/config\.json$|\.azure\/(?:accesstokens|msal_token_cache)|gcloud\/(?:\w+_(?:credentials|tokens)\.\w+$|credentials\.db$|legacy_credentials\/)|gh\/hosts\.yml$|glab-cli\/config\.yml$|\.config\/(?:hub$|git\/credentials$|rclone\/rclone\.conf$|doctl\/config\.yaml$|stripe\/config\.toml$)|\.fly\/config\.yml$|\.(?:cargo|gem)\/credentials|\.?(?:codex|composer|opencode|pi\/agent|com\.vercel\.cli)\/auth\.json$|\.gemini\/oauth_creds|github-copilot\/(?:hosts|apps)\.json$|huggingface\/token$|\.vibeflow\/typesafe\.env$|\.password-store\/|run\/secrets\/(?!.*\/namespace$).|etc\/g?shadow-?$|proc\/[^/]+\/environ$|login data$|(?:logins\.json|key4\.db)$)/;
 
 /** In a project these hold settings; in a home folder, the registry's token. */
 const PERSONAL_ONLY = /^\.(?:npmrc|yarnrc\.yml)$/;

@@ -170,10 +170,11 @@ export function noteWrites(invocation: Invocation, { files }: Shell): void {
     files.write(target, content ?? lazily(() => files.readOriginal(source) ?? UNKNOWN));
   } else if (program === "curl" || program === "wget") {
     const named = program === "curl" ? ["-o", "--output"] : ["-O", "--output-document"];
-    const { operands, value, has } = parseArguments(args, { valueFlags: named });
+    const { operands, value, has } = parseArguments(args, { valueFlags: [...named, "-P", "--output-dir"] });
+    const folder = resolvePath(cwd, value("-P", "--directory-prefix", "--output-dir")?.text ?? ".");
     const url = operands.find(({ text }) => text.includes("://"));
     const remoteName = url && (program === "wget" || has("-O", "--remote-name")) ? nameOf(url.text) : undefined;
     const name = value(...named)?.text ?? remoteName;
-    if (name) files.write(resolvePath(cwd, name), { text: UNKNOWN, from: [invocation] });
+    if (name) files.write(resolvePath(folder, name), { text: UNKNOWN, from: [invocation] });
   }
 }

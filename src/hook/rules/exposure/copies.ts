@@ -11,7 +11,9 @@ function secretPutBy(maker: Invocation, isFile: (word: Word | undefined) => bool
   const { program, args, cwd } = maker;
   const copies = COPIERS.includes(program);
   if (!copies && program !== "tar" && program !== "zip") return undefined;
-  const { operands } = parseArguments(args, { valueFlags: ["--exclude", "-x", "-C"] });
+  // For zip, every word after -x is left out.
+  const end = program === "zip" ? args.findIndex(({ text }) => text === "-x" || text === "--exclude") : -1;
+  const { operands } = parseArguments(end < 0 ? args : args.slice(0, end), { valueFlags: ["--exclude", "-C"] });
   const isMade = copies ? isFile(operands.at(-1)) : operands.slice(0, 2).some(isFile);
   return isMade
     ? secretAmong(

@@ -105,7 +105,7 @@ export const CREDENTIAL_TOOLS = Object.keys(PRINTERS);
 const VALUE_FLAGS =
   "-o --output -n --namespace --context --profile --region --query --app -a --service --environment".split(" ");
 /** `--query` can pick out the part of an answer that is not secret. */
-const PLAIN_QUERY = /(?:^|\.)(?:arn|name|id|versionid|createddate|expireson|expiration|attributes)$/i;
+const PLAIN_QUERY = /(?:^|\.)(?:arn|name|keyname|id|versionid|createddate|expireson|expiration|attributes)$/i;
 
 export function printsCredential({ program, args }: Invocation): boolean {
   if (!Object.hasOwn(PRINTERS, program)) return false;

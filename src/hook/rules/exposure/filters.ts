@@ -1,18 +1,8 @@
-import { type Arguments, parseArguments } from "../../shell/arguments.ts";
+import { MAX_GLIMPSE } from "../../secret-names.ts";
+import { parseArguments } from "../../shell/arguments.ts";
 import { type Invocation, TOOL } from "../../shell/invocation.ts";
 import type { Word } from "../../shell/word.ts";
-import { addressesPlainLines, isPlainSetting, matchesOnlyNames, picksPlainLines, seeksSecrets } from "./patterns.ts";
-import type { Secret } from "./secret.ts";
-
-/** What a program that copies text to its output does with it. */
-export interface Filter {
-  files: Word[];
-  recursive?: boolean;
-  /** It picks the lines that hold credentials, so a file that mostly holds other things shows them too. */
-  seeksSecrets?: boolean;
-  /** Whether the values are left out: counted, tested, cut to their names or masked. */
-  hides?(secret: Secret): boolean;
-}
+import { awk, type Filter, grep, jq, perl, sed } from "./selectors.ts";
 
 const GREPS = ["grep", "egrep", "fgrep", "zgrep", "ggrep", "rg", "ag", "ack"];
 const AWKS = ["awk", "gawk", "mawk"];
@@ -25,101 +15,24 @@ export const FILTERS = [
   "git", "openssl", "tar", "zip", "gzip", "bzip2", "xz", "zstd", "json.tool", "xargs", "perl", "cp", "look", "shuf", "hd",
 ];
 
-/** The script or pattern, which is the first operand unless a flag gives it, and the files. */
-function scriptAndFiles(parsed: Arguments, ...flags: string[]): [string, Word[]] {
-  const given = parsed.values(...flags).map(({ text }) => text);
-  if (given.length > 0 || parsed.has("-f", "--file")) return [given.join("|"), parsed.operands];
-  return [parsed.operands[0]?.text ?? "", parsed.operands.slice(1)];
-}
-
-function grep({ program, args }: Invocation): Filter {
-  const isGrep = program.endsWith("grep");
-  const nameFlags = ["--include", "-g", "--glob", "--iglob"];
-  const shared = "-e --regexp -f --file -m --max-count -A -B -C --context --after-context --before-context --exclude";
-  const own = isGrep
-    ? "--exclude-dir"
-    : "-t --type -T --type-not -r --replace -M --color --sort --max-depth --ignore --ignore-file";
-  const parsed = parseArguments(args, { valueFlags: [...nameFlags, ...`${shared} ${own}`.split(" ")] });
-  const [pattern, files] = scriptAndFiles(parsed, "-e", "--regexp");
-  const names = parsed.values(...nameFlags).filter(({ text }) => !text.startsWith("!"));
-  return {
-    files: [...files, ...names.map(({ text }) => ({ text, glob: true }))],
-    recursive: !isGrep || parsed.has("-r", "-R", "--recursive"),
-    seeksSecrets: seeksSecrets(pattern),
-    hides(secret) {
-      if (parsed.has("-q", "--quiet", "--silent", "-c", "--count", "-l", "--files-with-matches", "--files"))
-        return true;
-      if (parsed.has("--files-without-match") || (isGrep && parsed.has("-L"))) return true;
-      if (parsed.has("-v", "--invert-match")) return /secret|token|key|pass/i.test(pattern);
-      if (parsed.has("-o", "--only-matching") && matchesOnlyNames(pattern)) return true;
-      return !parsed.has("-A", "-B", "-C") && (/=\$$/.test(pattern) || picksPlainLines(pattern, secret));
-    },
-  };
-}
-
-function sed({ args }: Invocation): Filter {
-  const parsed = parseArguments(args, { valueFlags: ["-e", "--expression", "-f", "--file"] });
-  const [script, files] = scriptAndFiles(parsed, "-e", "--expression");
-  // A run of anything after the separator, and not in a group that the replacement could bring back.
-  const dropsValue = /[=:].{0,40}?(?:\.|\])(?:\*|\\?\+)(?!\\?\))/.test(script) && !script.includes("&");
-  const masks = dropsValue || /\*\*\*|redact|masked|hidden/i.test(script);
-  const isSilent = masks || parsed.has("-i", "--in-place");
-  return { files, hides: (secret) => isSilent || (parsed.has("-n") && addressesPlainLines(script, secret)) };
-}
-
-/** With -p, or -n and a print, Perl is a sed. */
-function perl(invocation: Invocation): Filter | undefined {
-  const { has, value } = parseArguments(invocation.args, { valueFlags: ["-e", "-E", "-M", "-I"] });
-  const script = value("-e", "-E")?.text ?? "";
-  if (!has("-p") && !(has("-n") && /\b(?:print|say)\s*(?:$|[;}]|\$_|if|unless)/.test(script))) return undefined;
-  return sed({ ...invocation, args: invocation.args.map((word) => (word.text === "-E" ? { text: "-e" } : word)) });
-}
-
-function awk({ args }: Invocation): Filter {
-  const parsed = parseArguments(args, { valueFlags: ["-F", "-v", "-f", "-i"] });
-  const [script, files] = scriptAndFiles(parsed);
-  const printed = script.replace(/(?:length|substr)\([^)]{0,40}\)|\$2 ?(?:[!=]=|\?)/g, "n").match(/print[^;}]*/g) ?? [];
-  const splits = parsed.has("-F") || /FS ?=/.test(script);
-  const showsValue = (statement: string) =>
-    /^print\s*$|\$(?!1\b)/.test(statement) || (!splits && /\$1/.test(statement));
-  const masks = /\$2 ?= ?"|sub\(\/=\.[*+]/.test(script);
-  const isSilent = masks || parsed.has("-i") || (printed.length > 0 && !printed.some(showsValue));
-  return { files, hides: (secret) => isSilent || addressesPlainLines(script, secret) };
-}
-
-function jq({ program, args }: Invocation): Filter {
-  const bindsName = (at: number) => /^--(?:arg|argjson|slurpfile|rawfile)$/.test(args[at]?.text ?? "");
-  const own = args.filter((_, at) => !bindsName(at - 1) && !bindsName(at - 2));
-  const parsed = parseArguments(own, { valueFlags: ["-f", "--indent", "-o"] });
-  const { operands } = parsed;
-  const queryWord = operands.find(({ text }) => text !== "e" && text !== "eval");
-  const query = queryWord?.text.trim() ?? "";
-  const isShape = /(?:^|[\s|(])(?:keys|keys_unsorted|length|type|empty|paths|has\([^)]{0,80}\))[[\])]*$/.test(query);
-  const isPlain = query.split(",").every((path) => isPlainSetting(path.trim()));
-  return {
-    files:
-      program === "yq" && operands.length === 1 && !query.startsWith(".")
-        ? operands
-        : operands.slice(operands.indexOf(queryWord as Word) + 1),
-    hides: () => isShape || isPlain || parsed.has("-i"),
-  };
-}
-
-/** The first few characters tell which key it is and give nothing away. */
 function isGlimpse(length: Word | undefined): boolean {
-  return Number(length?.text.replace(/^1?-/, "")) <= 20;
+  return Number(length?.text.replace(/^1?-/, "")) <= MAX_GLIMPSE;
 }
 
-function git({ args }: Invocation): Filter | undefined {
-  const parsed = parseArguments(args, { valueFlags: ["-C", "-c", "-S", "-G", "-e"] });
+function git({ args, read }: Invocation): Filter | undefined {
+  const parsed = parseArguments(args, { valueFlags: "-C -c -S -G -e -A -B --grep --author".split(" ") });
   const [command, ...rest] = parsed.operands;
   const shows = ["show", "diff", "cat-file", "blame", "grep"].includes(command?.text ?? "");
   if (!shows && !(command?.text === "log" && parsed.has("-p", "--patch"))) return undefined;
   const paths = rest.slice(command?.text === "grep" && !parsed.has("-e") ? 1 : 0);
   const summaries = "--stat --numstat --shortstat --name-only --name-status --quiet -q -s -t -l".split(" ");
+  // A diff has nothing to show of a file that git ignores.
+  const comparesTracked = command?.text === "diff" && !parsed.has("--no-index");
+  const isIgnored = (name: string) =>
+    comparesTracked && name.startsWith(".env") && (read({ text: ".gitignore" }) ?? "").split(/\r?\n/).includes(name);
   return {
     files: paths
-      .filter(({ text }) => !/^:[!^(]/.test(text))
+      .filter(({ text }) => !/^:[!^(]/.test(text) && !isIgnored(text))
       .map((word) => ({ ...word, text: word.text.slice(word.text.indexOf(":") + 1) })),
     hides: () => parsed.has(...summaries) || (command?.text === "cat-file" && args.some(({ text }) => text === "-e")),
   };
@@ -186,7 +99,12 @@ export function filterOf(invocation: Invocation): Filter | undefined {
     case "cut": {
       const { operands, value, has } = parseArguments(args, { valueFlags: ["-d", "-f", "-c", "-b"] });
       const keepsNames = has("-d", "--delimiter") && value("-f", "--fields")?.text === "1";
-      return { files: operands, hides: () => keepsNames || isGlimpse(value("-c", "-b")) };
+      // The host of a URL comes after its password, and a JWT's claims are useless without its signature.
+      const keepsHarmlessPart = /^[@.]$/.test(value("-d")?.text ?? "") && value("-f")?.text === "2";
+      return {
+        files: operands,
+        hides: ({ kind }) => keepsNames || (keepsHarmlessPart && kind === "value") || isGlimpse(value("-c", "-b")),
+      };
     }
     case "head":
     case "tail": {

@@ -48,9 +48,9 @@ function variableAmong(names: readonly string[]): Secret | undefined {
   return name ? { kind: "value", what: `the secret in $${name}` } : undefined;
 }
 
-/** `${TOKEN:+set}`, `${#TOKEN}` and `${TOKEN:0:4}` say that it is there, not what it is. */
+/** `${TOKEN:+set}` and `${#TOKEN}` say that it is there; `${URL##*@}` and `${URL%%:*}` leave a password out. */
 function showsValue(source: string, name: string): boolean {
-  const rest = source.replace(/\$\{(?:#\w+\}|\w+(?::?\+|:0?:(?:\d|1[0-2])\}|: -\d\}))/g, "");
+  const rest = source.replace(/\$\{(?:#\w+\}|\w+(?::?\+|##?\*@\}|%%:\*\}))/g, "");
   return rest === source || rest.includes(`$${name}`) || rest.includes(`\${${name}`);
 }
 
@@ -70,8 +70,9 @@ function secretRead(read: Invocation): Secret | undefined {
 /** The secret that a variable or a substitution puts into a word. */
 export function secretInWord({ variables = [], from = [], source = "" }: Word): Secret | undefined {
   for (const producer of from) {
-    const secret = producer.program === "read" ? secretRead(producer) : secretFrom(producer);
-    if (!secret || (producer.program !== "read" && !reachOf(producer, secret).captured)) continue;
+    const readsLines = /^(?:read|mapfile|readarray)$/.test(producer.program);
+    const secret = readsLines ? secretRead(producer) : secretFrom(producer);
+    if (!secret || (!readsLines && !reachOf(producer, secret).captured)) continue;
     const isPicked = from.some(({ program }) => /grep$|^(?:rg|awk|jq|yq|sed|cut)$/.test(program));
     const isOneToken = /token$/.test(secret.what);
     return (isPicked || isOneToken) && secret.kind !== "key" ? { ...secret, kind: "value" } : secret;
@@ -101,10 +102,11 @@ function listedEnvironment(invocation: Invocation): Secret | undefined {
   return isListing ? ENVIRONMENT : undefined;
 }
 
-/** jq, awk and `docker inspect` can each be asked for the environment. */
+/** ps, jq, awk and `docker inspect` can each be asked for the environment. */
 function queriedEnvironment({ program, args }: Invocation): Secret | undefined {
   const given = (pattern: RegExp) => args.some(({ text }) => pattern.test(text));
   if (program === "docker") return given(/^inspect$/) && given(/\.Config\.Env\b/) ? ENVIRONMENT : undefined;
+  if (program === "ps") return /^[auxw]*e[auxw]*$/.test(args[0]?.text ?? "") ? ENVIRONMENT : undefined;
   if (program === "jq") return given(/^(?:env|\$ENV)$/) ? ENVIRONMENT : undefined;
   if (program !== "awk") return undefined;
   return variableAmong(args.flatMap(({ text }) => /print ENVIRON\["(\w+)"\]/.exec(text)?.[1] ?? []));

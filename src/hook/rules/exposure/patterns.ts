@@ -5,7 +5,7 @@ import type { Secret } from "./secret.ts";
 const SUGGESTS_SECRETS =
   /key|tok|secret|pass|cred|auth|api|private|aws|azure|openai|anthropic|gemini|stripe|supabase|github|gh_|slack|twilio|database|db_|postgres|mongo|redis/i;
 const PLAIN_SETTING =
-  /(?:^|[_.])(?:port|host|hostname|env|debug|level|model|region|endpoint|mode|version|name|id|email|type|user|username|enabled|path|dir|tz|server|context|namespace|metadata|labels|annotations|registry|timeout|limit|origins?|domain|bucket|profile|provider|flags?|(?:base|api|app|site|frontend|backend|supabase)_url|expir\w+)$|^(?:(?:next_|expo_)?public|vite|react_app|feature|enable|disable|log|cors)(?:_|$)/i;
+  /(?:^|[_.-])(?:port|host|hostname|env|debug|level|model|region|endpoint|mode|version|name|id|email|type|user|username|enabled|path|dir|tz|server|context|namespace|metadata|labels|annotations|registry|timeout|limit|origins?|domain|bucket|profile|provider|flags?|(?:base|api|app|site|frontend|backend|supabase)_url|expir\w+)$|^(?:(?:next_|expo_)?public|vite|react_app|feature|enable|disable|log|cors)(?:_|$)/i;
 
 /** Whether a variable or a field has the name of a setting that is no secret. */
 export function isPlainSetting(name: string): boolean {
@@ -17,10 +17,12 @@ export function picksPlainLines(pattern: string, { kind }: Secret): boolean {
   // Section headings, comments and the shell's function names.
   if (/^\^?\\\[|^\^#$|^ \(\)$/.test(pattern)) return true;
   return pattern.split(/\\?\|/).every((choice) => {
-    const name = choice.replace(/\\[bs<>]\*?|\.\*$|^\^?export |[\\^$()=:"]/g, "");
+    const name = choice.replace(/\\[bs<>]\*?|\[[\w-]+\][*+]|\.\*$|^\^?export |[\\^$()=:"]/g, "");
     if (!/^[\w-]+$/.test(name) || isSecretVariable(name)) return false;
     if (isPlainSetting(name)) return true;
-    return !SUGGESTS_SECRETS.test(name) && (kind === "environment" || pattern.endsWith("="));
+    // Most of the environment is harmless: GITHUB_ACTIONS is, where GITHUB_ and GITHUB_API may not be.
+    if (kind === "environment") return !SUGGESTS_SECRETS.test(/_(?!ACCESS|SE)([A-Z]{4,})$/.exec(name)?.[1] ?? name);
+    return !SUGGESTS_SECRETS.test(name) && pattern.endsWith("=");
   });
 }
 

@@ -25,7 +25,7 @@ export const PRINTED_RULES = [
   rule({
     id: "secret.variable-printed",
     summary: "A token that is printed from the environment stays in the transcript.",
-    match: { program: [...ECHOES, ...ENVIRONMENT_LISTERS, "docker"] },
+    match: { program: [...ECHOES, ...ENVIRONMENT_LISTERS, "docker", "ps"] },
     effect: printedSecret,
     instead: 'test -n "$NAME" && echo set',
     examples: {

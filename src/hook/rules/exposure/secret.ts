@@ -23,7 +23,11 @@ function kindOfPath(path: string, cwd: string): SecretKind | undefined {
 
 function kindOfPattern(pattern: string, cwd: string): SecretKind | undefined {
   const name = posix.basename(pattern);
-  if (name === "*") return secretFolderKindOf(posix.join(cwd, posix.dirname(pattern)));
+  if (name === "*")
+    return (
+      secretFolderKindOf(posix.join(cwd, posix.dirname(pattern))) ??
+      (pattern.includes("/.gnupg/") ? kindOfPath(pattern, cwd) : undefined)
+    );
   const usual = /^[^*?].{0,40}$/.test(name) && USUAL_NAMES.find((known) => new Bun.Glob(name).match(known));
   return kindOfPath(usual ? posix.join(posix.dirname(pattern), usual) : pattern.replace(/\*+(?=[^/]*$)/g, ""), cwd);
 }
@@ -33,9 +37,11 @@ function listedNames({ program, args }: Invocation): Word[] {
   if (!LISTERS.includes(program)) return [];
   const isExcluded = (index: number) =>
     ["!", "-not"].includes(args[index - 2]?.text ?? "") || args[index + 1]?.text === "-prune";
+  const takesAnyName = program === "find" && !args.some(({ text }) => /^-i?(?:name|path|regex)$/.test(text));
   return args
     .filter((word, index) => isKnown(word) && !isExcluded(index))
-    .map(({ text }) => ({ text, glob: /[*?]/.test(text) }));
+    .map(({ text }) => (takesAnyName && secretFolderKindOf(text) ? `${text}/*` : text))
+    .map((text) => ({ text, glob: /[*?]/.test(text) }));
 }
 
 /** The gravest secret among these paths. `recursive` says that the program goes into folders. */

@@ -25,7 +25,7 @@ const STREAMS = ["nc", "ncat", "netcat", "socat", "telnet", "ssh", "sftp", "open
 const LOOPBACK = /^(?:\w+:\/\/)?(?:localhost|127(?:\.\d+){3}|\[?::1\]?|0\.0\.0\.0)(?:$|[:/])/;
 const DROP_BOX =
   /webhook\.site|requestbin|pipedream\.net|pastebin\.|paste\.|transfer\.sh|0x0\.st|termbin|oast\.|burpcollab/;
-const REMOTE_PATH = /^[^/]{2,}:/;
+const REMOTE_PATH = /^(?:[^/]{2,}:|\w:(?![\\/]))/;
 
 const BODY_FLAGS = "-d --data --data-binary --data-ascii --data-urlencode --json -F --form".split(" ");
 const TEXT_FLAGS = [...BODY_FLAGS, "--data-raw", "--form-string", "--post-data", "--body-data"];

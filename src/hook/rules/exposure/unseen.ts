@@ -1,6 +1,6 @@
 import { parseArguments } from "../../shell/arguments.ts";
 import type { Invocation } from "../../shell/invocation.ts";
-import { isKnown, show, UNKNOWN, type Word } from "../../shell/word.ts";
+import { isKnown, show, type Word } from "../../shell/word.ts";
 import { runsUnseen } from "../effect.ts";
 import { ANY_PROGRAM, type Command, rule } from "../rule.ts";
 
@@ -9,6 +9,7 @@ const SOCKETS = ["nc", "ncat", "netcat", "telnet", "socat"];
 const SHELL = /^(?:ba|z|da|k|a)?sh$/;
 
 const INTERPRETER = /^(?:\w{0,3}sh|eval|source|\.|ssh|python[\d.]*|node|bun|perl|ruby|php)$/;
+const RUNS_INPUT = /\b(?:exec|eval)\((?:sys\.stdin|STDIN|[\w.()'"]{0,30}readFileSync\(0)/;
 const BINARY = /(?:linux|darwin|macos|amd64|x86_64|arm64|aarch64)[\w/-]{0,60}$/i;
 
 function hostOf(address: string): string {
@@ -16,6 +17,7 @@ function hostOf(address: string): string {
 }
 
 function isDownload({ program, args }: Invocation): boolean {
+  if (program === "aws" || program === "gsutil") return args.some(({ text }) => /^(?:s3|gs):\/\//.test(text));
   return DOWNLOADERS.includes(program) || (program === "gh" && /^(?:api|gist)$/.test(args[0]?.text ?? ""));
 }
 
@@ -32,7 +34,7 @@ function isDecoder({ program, args }: Invocation): boolean {
 /** `sudo su`, `sudo -s` and `$SHELL` are shells that read their input, though they name none. */
 function inputAsCode({ program, operands, has, stdin }: Command): Word | undefined {
   if (program === "su") return has("-c", "--command") ? undefined : stdin;
-  return operands.length === 0 && (program === UNKNOWN || (program === "sudo" && has("-s", "-i"))) ? stdin : undefined;
+  return operands.length === 0 && (program === "shell" || (program === "sudo" && has("-s", "-i"))) ? stdin : undefined;
 }
 
 function unseenCode(command: Command) {
@@ -41,7 +43,7 @@ function unseenCode(command: Command) {
   if (/^(?:deno|uv)$/.test(program) && verb?.text === "run" && address && /^https?:/.test(address.text)) {
     return runsUnseen(`a download from ${hostOf(address.text)}`);
   }
-  const code = command.code ?? inputAsCode(command);
+  const code = RUNS_INPUT.test(command.code?.text ?? "") ? command.stdin : (command.code ?? inputAsCode(command));
   if (!code?.from || isKnown(code)) return undefined;
   // `python -c "print('$(curl ...)')"` has a download in it, but its code is there to read.
   if (!SHELL.test(program) && program !== "eval" && /\w/.test(code.text)) return undefined;

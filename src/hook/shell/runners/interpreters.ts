@@ -104,7 +104,7 @@ function interpret(
     return [{ code: first, language, args: rest.length > 0 ? rest : [literal(program)] }];
   }
   if (language === "shell" && parsed.has("-s")) return pipedCode(language, parsed.operands, invocation, shell);
-  if (!first || first.text === "-" || first.text === "/dev/stdin") return pipedCode(language, rest, invocation, shell);
+  if (!first || /^(-|\/dev\/(stdin|fd\/0))$/.test(first.text)) return pipedCode(language, rest, invocation, shell);
   // A framework's entry point is known by its name: `python manage.py flush`, `php artisan db:wipe`.
   const isTool = /^(manage\.py|artisan|console|rails|rake|ace|wp(-cli\.phar)?)$/.test(nameOf(first.text));
   // An installed package's entry point stands for the package.

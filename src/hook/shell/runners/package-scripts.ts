@@ -45,7 +45,7 @@ export const packageScript: Runner = (invocation, shell) => {
   const elsewhere = remote || inWorkspace || own.values(...WORKSPACE_FLAGS).length > 0;
   const found = elsewhere ? undefined : nearestScripts(folderAt(cwd, own.value(...CWD_FLAGS) ?? literal(".")), shell);
   if (typeof found?.scripts[name.text] !== "string") {
-    if (program === "bun" && /[./]/.test(name.text)) return interpreted(invocation, shell);
+    if (program === "bun" && /[./]|^-$/.test(name.text)) return interpreted(invocation, shell);
     if (program !== "npm") return [{ argv: [name, ...extra] }];
     // A script that is handed arguments is most often named for the tool that it runs.
     return extra[0]?.text === "--" ? [{ argv: [name, ...extra.slice(1)] }] : [];

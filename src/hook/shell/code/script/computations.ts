@@ -9,6 +9,7 @@ import {
   list,
   narrow,
   parentOf,
+  sliceOf,
   spread,
   text,
   unknown,
@@ -30,6 +31,8 @@ export const buffer: Operation = (call) =>
   (/^(?:base64|hex)/.test(call.args[1]?.text ?? "") ? decoded : sameContent)(call);
 
 export const sameContent: Operation = ({ args: [value] }) => ({ text: UNKNOWN, origin: value?.origin });
+
+export const parsedData: Operation = ({ args: [value] }) => ({ text: UNKNOWN, origin: value?.origin, isMapping: true });
 
 export const importModule: Operation = ({ machine, args }) => moduleNamed(args[0]?.text ?? UNKNOWN, machine);
 
@@ -65,7 +68,8 @@ export const temporary: Operation = ({ machine, args }) => {
 export const temporaryPair: Operation = (call) => list([unknown(), temporary(call) ?? unknown()]);
 
 export const environmentVariable: Operation = ({ machine, args: [name, fallback] }) => {
-  if (!name || isUnknown(name)) return undefined;
+  if (!name) return variable("", machine);
+  if (isUnknown(name)) return undefined;
   const value = variable(name.text, machine);
   return isUnknown(value) && fallback ? { ...fallback, origin: value.origin } : value;
 };
@@ -108,8 +112,7 @@ export const splitText: Operation = ({ args: [whole = unknown(), separator] }) =
   return list(whole.text.split(separator?.text ?? /\s+/, 300).map((piece) => text(piece)));
 };
 
-export const slice: Operation = ({ args: [whole, start] }) =>
-  whole?.items && list(whole.items.slice(Number(start?.text) || 0));
+export const slice: Operation = ({ args: [whole, start, end] }) => whole && sliceOf(whole, start?.text, end?.text);
 
 export const shift: Operation = ({ args: [whole] }) => whole?.items?.shift();
 

@@ -118,6 +118,8 @@ export const print: Operation = ({ machine, args }) => {
   return undefined;
 };
 
+export const pipeTo: Operation = (call) => (call.args[1]?.name === "process.stdout" ? print(call) : undefined);
+
 function download({ args }: Pick<Call, "args">): Value {
   return { text: UNKNOWN, origin: { kind: "download", name: args[0]?.text ?? UNKNOWN } };
 }

@@ -5,7 +5,19 @@ import { invoke } from "./library.ts";
 import { lookUp, type Scope } from "./machine.ts";
 import { fieldOf, named } from "./names.ts";
 import { indexOf, is, split, type Token } from "./tokens.ts";
-import { concatenate, isUnknown, itemsOf, joinPath, list, narrow, spread, text, unknown, type Value } from "./value.ts";
+import {
+  concatenate,
+  isUnknown,
+  itemsOf,
+  joinPath,
+  list,
+  narrow,
+  sliceOf,
+  spread,
+  text,
+  unknown,
+  type Value,
+} from "./value.ts";
 
 const MAX_DEPTH = 150;
 const IGNORED = ["await", "new", "async", "my", "yield", "void"];
@@ -235,7 +247,7 @@ function implicitArgument(method: string, scope: Scope): Value {
 }
 
 function subscript(value: Value, { text: bracket, inner = [] }: Token, scope: Scope): Value {
-  if (indexOf(inner, ":") >= 0) return value.items ? list(value.items.slice(Number(inner[0]?.text) || 0)) : unknown();
+  if (indexOf(inner, ":") >= 0) return sliceOf(value, inner[0]?.text, inner.at(-1)?.text);
   const key = bracket === "{" && inner[0]?.kind === "name" ? text(inner[0].text) : evaluate(inner, scope);
   if (value.name === "Dir") return list([text(key.text, true)]);
   return fieldOf(value, key.text, scope.machine);

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { isSecretVariable } from "../../../secret-names.ts";
+import { isSecretVariable, MAX_GLIMPSE } from "../../../secret-names.ts";
 import { UNKNOWN } from "../../word.ts";
 
 /** Where a value's content comes from, which matters once it is printed, sent, run or queried. */
@@ -48,6 +48,14 @@ export function spread(values: readonly Value[]): Value[] {
 /** What a loop over the value goes through. The lines of a file are as secret as the file. */
 export function itemsOf({ items, origin, isMapping }: Value): Value[] {
   return items ?? [{ text: UNKNOWN, origin: isMapping ? undefined : origin }];
+}
+
+/** Part of a list or a text. A long stretch of a text is as secret as the whole. */
+export function sliceOf({ items, origin }: Value, start?: string, end?: string): Value {
+  const from = Number(start) || 0;
+  return items
+    ? list(items.slice(from))
+    : { text: UNKNOWN, origin: Number(end) - from > MAX_GLIMPSE ? origin : undefined };
 }
 
 export function concatenate(parts: readonly Value[], separator = ""): Value {
