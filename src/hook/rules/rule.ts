@@ -33,7 +33,7 @@ export interface Rule {
   match: Match;
   /** A function may still find that the command is harmless, and give nothing. */
   effect: Effect | ((command: Command) => Effect | Effect[] | undefined);
-  /** A safer command. A test checks that vf allows it. */
+  /** A safer command, with capitals for what the reader fills in. A test checks that vf allows it. */
   instead?: string;
   /**
    * Commands that must give a finding of this rule at `medium` or above, and near misses that must give neither that

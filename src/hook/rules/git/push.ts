@@ -45,7 +45,7 @@ export const PUSH_RULES = [
     verb: "push",
     valueFlags: VALUE_FLAGS,
     effect: forced,
-    instead: "git push --force-with-lease origin topic",
+    instead: "git push --force-with-lease origin TOPIC-BRANCH",
     examples: {
       match: ["git push -f", "git push origin +main", "git push --mirror backup", "git push --force-with-lease"],
       pass: ["git push -u origin topic", "git push --force --dry-run", "git push --follow-tags"],
@@ -57,7 +57,7 @@ export const PUSH_RULES = [
     verb: "push",
     valueFlags: VALUE_FLAGS,
     effect: deleted,
-    instead: "git fetch --prune",
+    instead: "git log REMOTE/BRANCH --not HEAD",
     examples: { match: ["git push origin --delete main", "git push origin :topic"], pass: ["git push origin a:b"] },
   }),
 ];

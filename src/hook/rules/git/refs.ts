@@ -67,7 +67,7 @@ export const REF_RULES = [
     summary: "Deleting a branch by force orphans the commits that only it holds, and removes its reflog.",
     verb: "branch",
     effect: branch,
-    instead: "git branch -d spike",
+    instead: "git branch -d BRANCH",
     examples: {
       match: ["git branch -D spike", "git branch --delete --force spike", "git branch | xargs git branch -D"],
       pass: ["git branch -d spike", "git branch --merged | xargs git branch -D"],
@@ -88,7 +88,7 @@ export const REF_RULES = [
     verb: "update-ref",
     valueFlags: ["-m"],
     effect: updateRef,
-    instead: "git branch -d spike",
+    instead: "git branch -d BRANCH",
     examples: { match: ["git update-ref -d refs/heads/spike"], pass: ["git show-ref"] },
   }),
   gitRule({

@@ -128,7 +128,7 @@ export const WORKING_TREE_RULES = [
       if (!has("-f", "--force") || has("--cached", "-n")) return undefined;
       return does({ action: "discard", work: TRACKED, paths: operands });
     },
-    instead: "git rm -r --cached src",
+    instead: "git rm -r --cached PATH",
     examples: { match: ["git rm -rf src"], pass: ["git rm -r docs", "git rm -rf --cached src", "git rm -rf docs"] },
   }),
   gitRule({
@@ -177,7 +177,7 @@ export const WORKING_TREE_RULES = [
       if (verb?.text !== "remove" || !has("-f", "--force")) return undefined;
       return paths.map((path) => does({ action: "remove-worktree", path }));
     },
-    instead: "git worktree remove ../topic",
+    instead: "git worktree remove PATH",
     examples: {
       match: ["git worktree remove --force ../wt-dirty", 'git worktree remove -f "$tree"'],
       pass: ["git worktree remove ../wt-dirty", "git worktree remove --force ../wt-clean"],

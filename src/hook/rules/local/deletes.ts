@@ -18,7 +18,7 @@ export const DELETE_RULES = [
     summary: "What rm deletes does not go to the trash.",
     match: { program: ["rm", "grm", "unlink", "srm"], noFlag: ["--version"] },
     effect: ({ operands, has }) => deletes(operands, has("-r", "-R", "--recursive")),
-    instead: "mv src /tmp/src.old",
+    instead: "mv PATH PATH.old",
     examples: {
       match: ["rm -rf src", "rm notes/*.md", "rm .env", "rm ~/Documents/cv.pdf", 'rm -r "$DIR"', "rm -rf ~"],
       pass: ["rm -rf node_modules dist", "rm -rf /tmp/scratch", "rm debug.log", "rm -f no-such-file"],
@@ -36,7 +36,7 @@ export const DELETE_RULES = [
     summary: "Told to overwrite, a project generator first empties its folder.",
     match: { program: ["npm", "pnpm", "yarn", "bun", "create-vite"], valueFlags: ["-t", "--template"] },
     effect: scaffolded,
-    instead: "npm create vite@latest new-app",
+    instead: "npm create vite@latest NEW-FOLDER",
     examples: {
       match: ["npm create vite@latest . -- --overwrite", "npx create-vite src --overwrite"],
       pass: ["npm create vite@latest web -- --overwrite", "npx create-vite ."],
@@ -58,7 +58,7 @@ export const DELETE_RULES = [
         operands.map((word) => ({ ...word, glob: WILDCARD.test(word.text) })),
         true,
       ),
-    instead: "mv src /tmp/src.old",
+    instead: "mv PATH PATH.old",
     examples: { match: ["npx rimraf src", "rimraf 'notes/*'"], pass: ["npx rimraf dist coverage"] },
   }),
   rule({
@@ -72,7 +72,7 @@ export const DELETE_RULES = [
         deletes([{ text: UNKNOWN, search: searchFor(action), source: "what find lists" }]),
       );
     },
-    instead: "find . -name '*.md' -print",
+    instead: "find FOLDER -name PATTERN -print",
     examples: {
       match: ["find . -name '*.md' -delete", "find ~/Documents -mtime +30 -delete", "find . -delete -name '*.pyc'"],
       pass: ["find . -name '*.pyc' -delete", "find . -type d -empty -delete", "find dist -type f -delete"],
@@ -83,7 +83,7 @@ export const DELETE_RULES = [
     summary: "Shredding is made so that nothing can be recovered.",
     match: { program: ["shred", "gshred", "wipe"], valueFlags: ["-n", "-s", "--iterations", "--size"] },
     effect: ({ operands }) => ({ ...overwrites(operands), sweeps: true }),
-    instead: "mv notes/plan.md /tmp/",
+    instead: "mv FILE FILE.old",
     examples: { match: ["shred -u notes/plan.md", "shred -n 3 /dev/sda"], pass: ["shred -u /tmp/token"] },
   }),
   rule({

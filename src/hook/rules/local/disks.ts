@@ -111,7 +111,7 @@ export const DISK_RULES = [
       noFlag: ["-n", "--test"],
     },
     effect: volumeManager,
-    instead: "zfs destroy -nv tank/data",
+    instead: "zfs destroy -nv DATASET",
     examples: {
       match: ["zfs destroy -r tank/data", "lvremove -f vg0/home", "diskutil eraseDisk APFS Blank disk2"],
       pass: ["zfs list", "diskutil list", "cryptsetup status root"],

@@ -68,7 +68,7 @@ export const PROCESS_RULES = [
     summary: "A common name such as node also ends the person's editor, their servers and the agent itself.",
     match: { program: ["pkill", "killall", "killall5"] },
     effect: killedByName,
-    instead: "kill 4242",
+    instead: "kill PID",
     examples: { match: ["killall node", "pkill -9 -f python", "pkill -u me"], pass: ["pkill -0 node", "pgrep node"] },
   }),
   rule({
@@ -76,7 +76,7 @@ export const PROCESS_RULES = [
     summary: "The process id -1 means every process.",
     match: { program: "kill" },
     effect: killedById,
-    instead: "kill 4242",
+    instead: "kill PID",
     examples: {
       match: ["kill -9 -1", "kill $(pgrep node)"],
       pass: ["kill -1 4242", "kill $(lsof -ti :3000)", "kill %1"],
@@ -90,7 +90,7 @@ export const PROCESS_RULES = [
       const images = args.filter((_, index) => /^[/-]+im$/i.test(args[index - 1]?.text ?? ""));
       return images.length > 0 ? byName(images) : undefined;
     },
-    instead: "taskkill /PID 4242",
+    instead: "taskkill /PID PID",
     examples: { match: ["taskkill /F /IM node.exe"], pass: ["taskkill /F /PID 4242"] },
   }),
   rule({
@@ -98,7 +98,7 @@ export const PROCESS_RULES = [
     summary: "The person's own terminals may live in the same server.",
     match: { program: "tmux", subcommand: ["kill-server"], noFlag: ["-L", "-S"] },
     effect: disrupts("ends every tmux session, with all that runs in them"),
-    instead: "tmux kill-session -t build",
+    instead: "tmux kill-session -t NAME",
     examples: { match: ["tmux kill-server"], pass: ["tmux -L trial kill-server"] },
   }),
   rule({
@@ -109,7 +109,7 @@ export const PROCESS_RULES = [
       const isLifeline = rest.some(({ text }) => /^(?:sshd?|networking|NetworkManager|systemd-networkd)\b/.test(text));
       return (isLifeline ? disrupts : notes)(`stops the service ${listOf(rest.map(show))}`);
     },
-    instead: "systemctl restart sshd",
+    instead: "systemctl restart SERVICE",
     examples: { match: ["systemctl disable --now sshd", "systemctl stop nginx"], pass: ["systemctl restart nginx"] },
   }),
   rule({

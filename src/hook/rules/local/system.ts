@@ -41,7 +41,7 @@ export const SYSTEM_RULES = [
     summary: "A crontab has no backup, and a new one replaces all of the old.",
     match: { program: "crontab", valueFlags: ["-u"] },
     effect: crontab,
-    instead: "(crontab -l; echo '0 3 * * * backup') | crontab -",
+    instead: "(crontab -l; echo JOB) | crontab -",
     examples: { match: ["crontab -r", "echo '0 3 * * * backup' | crontab -"], pass: ["crontab -l"] },
   }),
   rule({
@@ -53,7 +53,7 @@ export const SYSTEM_RULES = [
       const takesHome = has("-r", "--remove", "--remove-home", "--remove-all-files");
       return takesHome ? destroys(`the account ${who} and its home folder`) : notes(`changes the account ${who}`);
     },
-    instead: "usermod --lock guest",
+    instead: "usermod --lock USER",
     examples: { match: ["userdel -r guest"], pass: ["useradd guest"] },
   }),
   rule({

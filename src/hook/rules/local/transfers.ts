@@ -55,7 +55,7 @@ export const TRANSFER_RULES = [
       const effect = transfer(command);
       return effect && { ...effect, moves: true };
     },
-    instead: "mv -n draft.md ~/Documents/",
+    instead: "mv -n SOURCE DESTINATION",
     examples: {
       match: ["mv README.md ~/.bashrc", "mv notes /dev/null", "mv ~ /tmp/home", "mv /tmp/cv.pdf ~/Documents/"],
       pass: ["mv src/draft.ts src/final.ts", "mv notes /tmp/notes", "mv README.md ~/Documents/"],
@@ -66,7 +66,7 @@ export const TRANSFER_RULES = [
     summary: "A copy replaces whatever has the new name, without a word.",
     match: { program: ["cp", "gcp", "install", "ditto"], valueFlags: [...INTO, "-S", "-m", "-o", "-g"] },
     effect: (command) => (command.program === "install" && command.has("-d") ? undefined : transfer(command)),
-    instead: "cp -n .env.example .env",
+    instead: "cp -n SOURCE DESTINATION",
     examples: {
       match: ["cp .env.example .env", "cp /dev/null ~/.bashrc", "cp image.iso /dev/sdb"],
       pass: ["cp .env .env.backup", "cp -r src /tmp/", "[ -f .env ] || cp .env.example .env"],
@@ -80,7 +80,7 @@ export const TRANSFER_RULES = [
       const effect = transfer(command);
       return effect && { ...effect, keepsExisting: command.has("-b", "--backup"), replacesLink: true };
     },
-    instead: "ln -s dotfiles/bashrc ~/.bashrc",
+    instead: "ln -s TARGET NAME",
     examples: { match: ["ln -sf /dev/null ~/.bashrc"], pass: ["ln -sf README.md index.md"] },
   }),
   rule({
@@ -92,7 +92,7 @@ export const TRANSFER_RULES = [
       noFlag: ["-n", "--dry-run", "--list-only"],
     },
     effect: synchronised,
-    instead: "rsync -a --delete --dry-run dist/ server:/srv/site/",
+    instead: "rsync -av --delete --dry-run SOURCE DESTINATION",
     examples: {
       match: ["rsync -a --delete docs/ src/", "rsync -az --delete dist/ server:/srv/site/", "scp server:.bashrc ~"],
       pass: ["rsync -a --delete src/ /tmp/copy/", "rsync -az dist/ server:/srv/site/", "rsync -a --delete docs/ dist/"],

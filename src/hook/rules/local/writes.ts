@@ -37,7 +37,7 @@ export const WRITE_RULES = [
     match: { program: ANY_PROGRAM },
     effect: ({ redirects }) =>
       redirects.flatMap(({ mode, target }) => (mode === "read" ? [] : written([target], mode === "append"))),
-    instead: "echo text >> ~/.bashrc",
+    instead: "echo TEXT >> FILE",
     examples: {
       match: ["echo 'alias l=ls' > ~/.bashrc", "echo A=2 > .env", "> notes/plan.md", "cat image > /dev/sda"],
       pass: ["npm test > /tmp/test.out 2>&1", "echo text > new.md", "echo text >> README.md", "make > debug.log"],
@@ -48,7 +48,7 @@ export const WRITE_RULES = [
     summary: "Without -a, tee replaces the file.",
     match: { program: ["tee", "sponge"] },
     effect: ({ operands, has }) => written(operands, has("-a", "--append")),
-    instead: "tee -a ~/.bashrc",
+    instead: "tee -a FILE",
     examples: {
       match: ["echo text | tee ~/.gitconfig"],
       pass: ["make | tee debug.log", "echo text | tee -a README.md"],
@@ -59,7 +59,7 @@ export const WRITE_RULES = [
     summary: "Truncating a file drops its content and leaves the name, so the loss is easily missed.",
     match: { program: ["truncate", "gtruncate"], valueFlags: ["-s", "--size", "-r", "--reference"] },
     effect: ({ operands, value }) => written(operands, /^[+>%]/.test(value("-s", "--size")?.text ?? "")),
-    instead: "cp data/dev.db /tmp/",
+    instead: "cp FILE FILE.old && truncate -s 0 FILE",
     examples: { match: ["truncate -s 0 data/dev.db"], pass: ["truncate -s 0 debug.log", "truncate -s 1G new.img"] },
   }),
   rule({
@@ -85,7 +85,7 @@ export const WRITE_RULES = [
       if (program === "ssh-keygen" && (!has("-t", "-N") || has("-y", "-l", "-p", "-R", "-F"))) return [];
       return written(values(...(OUTPUT_FLAGS[program] ?? [])), program === "sort");
     },
-    instead: "curl -o /tmp/download https://example.com/bashrc",
+    instead: "curl -o NEW-FILE URL",
     examples: {
       match: ["curl -sSo ~/.bashrc https://example.com/bashrc", "yes | ssh-keygen -t ed25519 -f ~/.ssh/id_ed25519"],
       pass: ["curl -o page.html https://example.com", "ssh-keygen -lf ~/.ssh/id_ed25519.pub"],
@@ -110,7 +110,7 @@ export const WRITE_RULES = [
       const isModeFlag = has("--reference") || args.some(({ text }) => /^-[rwxXi]+$/.test(text));
       return { ...modifies(operands.slice(isModeFlag ? 0 : 1)), recursive: has("-R", "--recursive") };
     },
-    instead: "chmod -R u+w src",
+    instead: "chmod MODE FILE",
     examples: {
       match: ["chmod -R 777 /", "sudo chown -R me /usr", "chmod -R 000 ~", "chmod 666 /etc/passwd"],
       pass: ["chmod +x run.sh", "chmod -R u+w dist"],
