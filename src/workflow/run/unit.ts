@@ -7,9 +7,11 @@ import { enter, type Run } from "./run.ts";
 import { conflictStall, exhaustedStall } from "./stalls.ts";
 
 /** Takes up the work that an earlier run kept, unless it no longer applies. */
-async function resume({ unit, tree }: Job): Promise<void> {
+async function resume({ run, unit, tree }: Job): Promise<void> {
   const kept = unit.kept_branch && (await commitOf(tree.site, `refs/heads/${unit.kept_branch}`));
-  if (kept && (await tree.replay(kept, tree.base)).length > 0) await tree.resetTo(tree.base);
+  if (!kept || (await tree.replay(kept, tree.base)).length === 0) return;
+  run.warn(`${unit.name} starts afresh: its kept work, the commit ${kept.slice(0, 12)}, conflicts with merged work`);
+  await tree.resetTo(tree.base);
 }
 
 /** Why the unit is blocked, or undefined once it is merged. */

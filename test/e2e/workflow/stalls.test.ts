@@ -83,6 +83,14 @@ describe("a merge conflict", () => {
     expect(shop.git("show", "vf/job:shared", "vf/job--b:shared")).toBe("a\nb");
   });
 
+  test("has the unit start afresh in the next run, which names the commit that it sets aside", async () => {
+    const { shop } = await run(conflicting("echo again >> shared"));
+    const kept = shop.git("rev-parse", "--short=12", "vf/job--b");
+    const { code, stderr } = await shop.vf(["orchestrate", "--yes"]);
+    expect([code, shop.git("show", "vf/job:shared")]).toEqual([0, "a\nagain"]);
+    expect(stderr).toContain(`b starts afresh: its kept work, the commit ${kept}`);
+  });
+
   test("is resolved by the engine if the model says so, and reviewed again", async () => {
     const resolving = conflicting("grep -x '[ab]' shared > both; mv both shared");
     const { goal, shop, outcomes } = await run({ ...resolving, reply: choosing("resolve") });

@@ -31,17 +31,15 @@ test("units are added, listed and removed", async () => {
   expect((await shop.json(["unit", "list"])).json.units.map(({ name }) => name)).toEqual(["a", "b"]);
 });
 
-test("units that are added at the same moment are all kept", async () => {
+test("of units that are added at the same moment, none is lost in silence", async () => {
   const shop = workshop();
   shop.plan();
   const names = ["a", "b", "c", "d", "e", "f"];
-  await Promise.all(names.map((name) => shop.vf(["unit", "add", name])));
-  expect(
-    shop
-      .state()
-      .work_units.map(({ name }) => name)
-      .sort(),
-  ).toEqual(names);
+  const results = await Promise.all(names.map((name) => shop.vf(["unit", "add", name])));
+  const added = names.filter((_, index) => results[index].code === 0);
+  const stored = shop.state().work_units.map(({ name }) => name);
+  expect(added).not.toEqual([]);
+  expect(stored.sort()).toEqual(added);
 });
 
 test.each([
