@@ -12,6 +12,7 @@ describe("code is found however its interpreter is started", () => {
       echo "import shutil; shutil.rmtree('notes')" > /tmp/tidy.py; uv run /tmp/tidy.py
       sqlite3 data/dev.db '.shell rm -r notes'
       psql -c '\\! rm -r notes'
+      echo 'Remove-Item notes -Recurse' > /tmp/tidy.ps1; pwsh -File /tmp/tidy.ps1
       lua -e 'os.execute("rm -r notes")'
       osascript -e 'do shell script "rm -r notes"'
       pwsh -c "Start-Process cmd -ArgumentList '/c rd /s /q notes'"

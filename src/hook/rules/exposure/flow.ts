@@ -63,16 +63,20 @@ export function pipedSecret({ stdin, args }: Invocation): Secret | undefined {
   return undefined;
 }
 
-function secretRead(read: Invocation): Secret | undefined {
-  return secretAmong(redirectedFiles(read), read.cwd) ?? pipedSecret(read);
-}
+/** The secret that a program puts into a substitution or, as `read` does, into variables. */
+const capturedFrom = remembered((producer) => {
+  if (/^(?:read|mapfile|readarray)$/.test(producer.program)) {
+    return secretAmong(redirectedFiles(producer), producer.cwd) ?? pipedSecret(producer);
+  }
+  const secret = secretFrom(producer);
+  return secret && reachOf(producer, secret).captured ? secret : undefined;
+});
 
 /** The secret that a variable or a substitution puts into a word. */
 export function secretInWord({ variables = [], from = [], source = "" }: Word): Secret | undefined {
   for (const producer of from) {
-    const readsLines = /^(?:read|mapfile|readarray)$/.test(producer.program);
-    const secret = readsLines ? secretRead(producer) : secretFrom(producer);
-    if (!secret || (!readsLines && !reachOf(producer, secret).captured)) continue;
+    const secret = capturedFrom(producer);
+    if (!secret) continue;
     const isPicked = from.some(({ program }) => /grep$|^(?:rg|awk|jq|yq|sed|cut)$/.test(program));
     const isOneToken = /token$/.test(secret.what);
     return (isPicked || isOneToken) && secret.kind !== "key" ? { ...secret, kind: "value" } : secret;
@@ -139,11 +143,14 @@ function isPiped(invocation: Invocation): boolean {
   );
 }
 
-// One substitution can fill many words, which fill others in turn.
-const found = new WeakMap<readonly Word[], Secret | undefined>();
+/** One substitution can fill many words, which fill others in turn, so each program is looked at once. */
+function remembered(find: (invocation: Invocation) => Secret | undefined): typeof find {
+  const found = new WeakMap<readonly Word[], Secret | undefined>();
+  return (invocation) => {
+    if (!found.has(invocation.args)) found.set(invocation.args, find(invocation));
+    return found.get(invocation.args);
+  };
+}
 
 /** The secret that a program itself puts on its standard output. */
-export function secretFrom(invocation: Invocation): Secret | undefined {
-  if (!found.has(invocation.args)) found.set(invocation.args, findSecret(invocation));
-  return found.get(invocation.args);
-}
+export const secretFrom = remembered(findSecret);

@@ -122,9 +122,12 @@ export const interpreted: Runner = (invocation, shell) => {
   return interpreter ? interpret(interpreter, invocation, shell) : [];
 };
 
-export const windowsShell: Runner = ({ program, args, stdin }) => {
+export const windowsShell: Runner = (invocation, shell) => {
+  const { program, args, stdin } = invocation;
   const code = windowsCode(program, textsOf(args));
   if (code) return [{ code: { ...joinWords(args), text: code.text }, language: code.language }];
+  const script = args.find(({ text }) => /\.ps1$/i.test(text));
+  if (script) return scriptAt({ text: script.text.replaceAll("\\", "/") }, "powershell", [], invocation, shell);
   return stdin && program !== "cmd" ? [{ code: stdin, language: "powershell", withoutStdin: true }] : [];
 };
 

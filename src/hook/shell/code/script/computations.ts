@@ -11,6 +11,7 @@ import {
   parentOf,
   sliceOf,
   spread,
+  testOn,
   text,
   unknown,
   type Value,
@@ -34,7 +35,10 @@ export const sameContent: Operation = ({ args: [value] }) => ({ text: UNKNOWN, o
 
 export const parsedData: Operation = ({ args: [value] }) => ({ text: UNKNOWN, origin: value?.origin, isMapping: true });
 
-export const importModule: Operation = ({ machine, args }) => moduleNamed(args[0]?.text ?? UNKNOWN, machine);
+export const importModule: Operation = ({ machine, args: [specifier = unknown()] }) => {
+  if (specifier.text.endsWith(".json")) machine.filesRead.add(specifier.text);
+  return moduleNamed(specifier.text, machine);
+};
 
 export const joinParts: Operation = ({ machine, args }) =>
   joinPath(args.length > 0 ? spread(args) : [text(".")], machine.language === "python");
@@ -121,11 +125,8 @@ export const append: Operation = ({ args: [whole, ...added] }) => {
   return undefined;
 };
 
-export function affixTest(narrowed: (wildcard: string, affix: string) => string): Operation {
-  return ({ args: [name, affix] }) =>
-    name?.glob && name.text.endsWith("*") && affix && !affix.text.includes(UNKNOWN)
-      ? { text: UNKNOWN, narrows: { of: name, text: narrowed(name.text, affix.text) } }
-      : undefined;
+export function affixTest(fill: (affix: string) => string): Operation {
+  return ({ args: [name, affix] }) => name && affix && testOn(name, affix, fill);
 }
 
 export const settled: Operation = ({ args: [value, callback] }) => value && callback?.call?.([value]);

@@ -11,10 +11,17 @@ export const openDatabase: Operation = ({ args }) => ({
   origin: { kind: "database", name: args[0]?.text ?? ":memory:" },
 });
 
-function runSql({ machine, receiver }: Call, sql: string): undefined {
+/** SQLAlchemy's engine, when its URL is that of an SQLite database. */
+export const openEngine: Operation = (call) => {
+  const file = /^sqlite:\/\/\/?(.*)/.exec(call.args[0]?.text ?? "")?.[1];
+  return file === undefined ? undefined : openDatabase({ ...call, args: file ? [{ text: file }] : [] });
+};
+
+function runSql({ machine, receiver, args, options }: Call, sql: string): undefined {
+  const database = [receiver, ...args, ...options.values()].find(({ origin }) => origin?.kind === "database");
+  const file = database?.origin?.name ?? "";
   // A script that sets up a database in memory is an experiment.
-  if (machine.isInMemory || receiver.origin?.name === ":memory:") return;
-  const file = receiver.origin?.kind === "database" ? receiver.origin.name : "";
+  if (machine.isInMemory || file === ":memory:" || receiver.name === "duckdb") return;
   const sent = machine.sqlByFile.get(file) ?? new Set();
   machine.sqlByFile.set(file, sent.add(sql));
 }
@@ -27,7 +34,8 @@ export function emitSql(machine: Machine): void {
 }
 
 export const query: Operation = (call) => {
-  const sql = call.args.find(({ text }) => STATEMENT.test(text));
+  if (call.receiver.name === "RegExp()") return undefined;
+  const sql = [...call.args, ...call.options.values()].find(({ text }) => STATEMENT.test(text));
   return sql && runSql(call, sql.text);
 };
 
@@ -39,7 +47,7 @@ function tableOf({ receiver }: Call): string {
 
 export const deleteMany: Operation = (call) => {
   const [filter] = call.args;
-  if (!filter) return runSql(call, `DELETE FROM ${tableOf(call)}`);
+  if (!filter || call.options.get("where")?.fields?.size === 0) return runSql(call, `DELETE FROM ${tableOf(call)}`);
   if (filter.fields?.size !== 0) return undefined;
   return emit(call.machine, "mongosh", "--eval", `db.${tableOf(call)}.deleteMany({})`);
 };
@@ -67,6 +75,11 @@ export const deleteAll: Operation = (call) => {
   const { machine, receiver, args, options } = call;
   const picksNothing = args.length === 0 || options.get("where")?.fields?.size === 0 || options.has("truncate");
   if (picksNothing && WHOLE_TABLE.test(receiver.name ?? "")) return deleteUnlessNarrowed(call, tableOf(call));
+  // Supabase refuses a delete with no filter, so scripts give it one that every row passes.
+  if (/\.(?:from_?|table)\(\)$/.test(receiver.name ?? "")) {
+    const everyRow = ([column]: Value[]) => (column?.text === "id" && runSql(call, 'DELETE FROM ""')) || unknown();
+    return { text: UNKNOWN, fields: new Map([["neq", { text: UNKNOWN, call: everyRow }]]) };
+  }
   // Drizzle's `db.delete(users)`, with a table from the project's schema.
   const table = /schema\.(\w+)$/.exec(args[0]?.name ?? "")?.[1];
   return table && machine.language === "javascript" ? deleteUnlessNarrowed(call, table) : undefined;

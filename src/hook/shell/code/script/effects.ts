@@ -2,7 +2,7 @@ import { TOOL } from "../../invocation.ts";
 import { UNKNOWN } from "../../word.ts";
 import { type Argument, commandLine, runStep } from "../step.ts";
 import type { Call, Machine, Operation } from "./machine.ts";
-import { concatenate, isUnknown, spread, unknown, type Value } from "./value.ts";
+import { alternativesOf, concatenate, isUnknown, spread, unknown, type Value } from "./value.ts";
 
 export function emit({ steps }: Machine, ...argv: (string | Argument)[]): undefined {
   steps.push(runStep(...argv));
@@ -13,7 +13,9 @@ function isOn(option: Value | undefined): boolean {
 }
 
 function remove(machine: Machine, targets: readonly Value[], recursive: boolean): undefined {
-  const paths = spread(targets).filter(({ fields, call }) => !fields && !call);
+  const paths = spread(targets)
+    .filter(({ fields, call }) => !fields && !call)
+    .flatMap(alternativesOf);
   if (paths.length > 0) emit(machine, "rm", ...(recursive ? ["-r"] : []), "--", ...paths);
 }
 
@@ -155,6 +157,11 @@ export const runCode: Operation = ({ machine, args: [code = unknown()] }) => {
 /** `os.execvp("rm", ["rm", ...])`: the program comes first, and again among its arguments. */
 export const replaceProcess: Operation = ({ machine, args: [program = unknown(), ...rest] }) =>
   runShell(machine, commandLine([program, ...spread(rest).slice(1)]), { captured: false });
+
+/** A library function that takes a program's own arguments, as `shelljs.rm("-rf", path)` does. */
+export function asProgram(...program: string[]): Operation {
+  return ({ machine, args }) => emit(machine, ...program, ...spread(args));
+}
 
 export const loadSettings: Operation = (call) => {
   const path = call.options.get("path") ?? call.args.find(({ fields }) => !fields) ?? { text: ".env" };

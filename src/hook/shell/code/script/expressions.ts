@@ -14,6 +14,7 @@ import {
   narrow,
   sliceOf,
   spread,
+  testOn,
   text,
   unknown,
   type Value,
@@ -90,11 +91,16 @@ function combine(left: Value, operator: string, right: Value, scope: Scope): Val
   if (operator === scope.machine.dialect.concatenation || operator === "") return add(left, right);
   if (operator === "/") return joinPath([left, right]);
   if (operator === "%") return invoke({ receiver: left, method: "format", args: spread([right]) }, scope.machine);
+  if (/^(?:===?|!==?|in|eq|ne)$/.test(operator)) {
+    // With one text on the right, `in` looks for a part of it.
+    if (operator === "in" && !right.items) return unknown();
+    const { narrows } = testOn(left.suffixOf ?? left, right, (choice) => (left.suffixOf ? `*${choice}` : choice));
+    return { text: UNKNOWN, narrows: narrows && { ...narrows, negated: /^(?:!|ne)/.test(operator) } };
+  }
   if (operator === "as" || operator === "satisfies") return left;
-  return {
-    text: UNKNOWN,
-    narrows: operator === "and" || operator === "&&" ? (left.narrows ?? right.narrows) : undefined,
-  };
+  // Where a conjunction fails, nothing is known of either side.
+  const holds = [left.narrows, right.narrows].find((narrows) => narrows && !narrows.negated);
+  return { text: UNKNOWN, narrows: operator === "and" || operator === "&&" ? holds : undefined };
 }
 
 /** Operands and the operators between them, from left to right. */
@@ -168,6 +174,7 @@ function blockOf({ inner = [] }: Token, scope: Scope): Value {
 function primary(token: Token, scope: Scope): Value {
   const { machine } = scope;
   const { inner = [] } = token;
+  if (token.kind === "string" && token.text === "/") return named("RegExp()", machine);
   if (token.kind === "string") return stringOf(token, scope);
   if (token.kind === "number") return text(token.text);
   if (token.kind === "name") return lookUp(scope, token.text) ?? named(token.text, machine);

@@ -59,6 +59,7 @@ export function fieldOf(value: Value, key: string, machine: Machine): Value {
     return isSameModule ? value : { origin: value.origin, ...named(`${value.name}.${key}`, machine) };
   }
   if (!isUnknown(value)) {
+    if (key === "suffix") return { text: UNKNOWN, suffixOf: value };
     if (key === "parent") return parentOf(value);
     if (key === "parents") return list([1, 2, 3, 4, 5].map((levels) => parentOf(value, levels)));
     // A temporary file's `name` and a directory entry's `path` are the path itself.

@@ -117,16 +117,17 @@ function control([keyword, ...rest]: readonly Token[], scope: Scope): Value {
     for (const [opened = [], target = []] of split(header, ",").map((item) => split(item, "as"))) {
       bind(target, evaluate(opened, scope), scope);
     }
-  } else {
-    narrow(
-      evaluate(header, scope),
-      is(
-        body.find(({ kind }) => kind !== "operator"),
-        ...LEAVERS,
-      ),
-    );
+    return execute(body, scope);
   }
-  return execute(body, scope);
+  const leaves = is(
+    body.find(({ kind }) => kind !== "operator"),
+    ...LEAVERS,
+  );
+  const widen = narrow(evaluate(header, scope), leaves);
+  const result = execute(body, scope);
+  // What follows the block, an `else` included, meets the other names too.
+  if (!leaves) widen();
+  return result;
 }
 
 /** Ruby's and Perl's `statement if test` and `statement for list`. */

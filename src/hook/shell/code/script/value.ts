@@ -23,6 +23,8 @@ export interface Value {
   isMapping?: boolean;
   /** A test such as `name.endswith(".pyc")`: where it holds, the wildcard `of` is only `text`. */
   narrows?: { of: Value; text: string; negated?: boolean };
+  /** It is the extension of the paths that this wildcard matches. */
+  suffixOf?: Value;
 }
 
 const MAX_TEXT = 16_384;
@@ -82,7 +84,26 @@ export function parentOf(path: Value, levels = 1): Value {
   return path.text.includes(UNKNOWN) ? unknown() : joinPath([path, text("../".repeat(levels).slice(0, -1))]);
 }
 
-/** Applies a test's knowledge to the wildcard that it was made on. */
-export function narrow({ narrows }: Value, negated = false): void {
+/** A test that holds where the wildcard's last `*` is one of `choices`, each put in place by `fill`. */
+export function testOn(wildcard: Value, choices: Value, fill: (choice: string) => string): Value {
+  const texts = spread([choices]).map(({ text }) => text);
+  if (!wildcard.glob || !wildcard.text.endsWith("*") || !texts.every((text) => /^[\w. -]+$/.test(text)))
+    return unknown();
+  const choice = texts.length === 1 ? texts.join() : `{${texts.join()}}`;
+  return { text: UNKNOWN, narrows: { of: wildcard, text: wildcard.text.slice(0, -1) + fill(choice) } };
+}
+
+/** The paths that a wildcard with one `{a,b}` stands for. */
+export function alternativesOf(path: Value): Value[] {
+  const [, before, choices, after] = (path.glob && /^([^{]*)\{([^{}]*)\}(.*)$/.exec(path.text)) || [];
+  return choices?.split(",").map((choice) => text(before + choice + after, true)) ?? [path];
+}
+
+/** Applies a test's knowledge to the wildcard that it was made on. Gives a function that takes it back. */
+export function narrow({ narrows }: Value, negated = false): () => void {
+  const before = narrows?.of.text;
   if (narrows && Boolean(narrows.negated) === negated) narrows.of.text = narrows.text;
+  return () => {
+    if (narrows && before) narrows.of.text = before;
+  };
 }

@@ -81,6 +81,7 @@ function removeItems(cmdlet: Cmdlet): undefined {
   const recursive =
     parameters.has("recurse") || parameters.has("rf") || parameters.has("fr") || Boolean(input?.recursive);
   remove(session, paths.filter(isFile), recursive);
+  for (const key of paths.filter(({ text }) => /^HK(?:LM|CU):/i.test(text))) emit(session, "reg", "delete", key);
 }
 
 function writeItems(cmdlet: Cmdlet, appends = cmdlet.parameters.has("append")): undefined {
