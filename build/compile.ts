@@ -1,12 +1,28 @@
 import { copyFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { TRIGGERS } from "../src/hook/rules/triggers.ts";
 
 export const ROOT = join(import.meta.dirname, "..");
 export const ENTRY = join(ROOT, "src/main.ts");
 export const BINARY = join(ROOT, "dist", process.platform === "win32" ? "vf.exe" : "vf");
 
+/** Working these out means loading every rule, which is what they are there to spare a hook call. */
+const INLINE_TRIGGERS: Bun.BunPlugin = {
+  name: "inline the rules' triggers",
+  setup(build) {
+    const contents = `export const TRIGGERS: [string, string?][][] = ${JSON.stringify(TRIGGERS)};`;
+    build.onLoad({ filter: /rules[\\/]triggers\.ts$/ }, () => ({ contents }));
+  },
+};
+
 /** Splitting keeps each lazy import a chunk of its own, so a hook call evaluates only the code it needs. */
-export const BUNDLE = { target: "bun", format: "esm", splitting: true, minify: true } as const;
+export const BUNDLE = {
+  target: "bun",
+  format: "esm",
+  splitting: true,
+  minify: true,
+  plugins: [INLINE_TRIGGERS],
+} satisfies Partial<Bun.BuildConfig>;
 
 /** Bun cannot cross-compile to machine code, and this is the one system on which vf's tests have run that way. */
 export const MACHINE_CODE_TARGET = process.platform === "linux" && process.arch === "x64" ? "bun-linux-x64" : undefined;
@@ -22,14 +38,14 @@ const NO_AUTOLOAD = {
 type Options = Bun.CompileBuildOptions & { outfile: string };
 
 /** An executable that holds bytecode. It works for every target. */
-export function compileToBytecode(entry: string, options: Options, plugins?: Bun.BunPlugin[]) {
+export function compileToBytecode(entry: string, options: Options, plugins = BUNDLE.plugins) {
   // A hook call ends before the JIT compiler would have paid for itself.
   const compile = { ...NO_AUTOLOAD, jitPolicy: 1000, ...options };
   return Bun.build({ ...BUNDLE, entrypoints: [entry], plugins, bytecode: true, metafile: true, compile });
 }
 
 /** Nearly all of a hook call is code that runs once, which as bytecode must first be decoded and linked. */
-async function compileToMachineCode(outfile: string, plugins?: Bun.BunPlugin[]) {
+async function compileToMachineCode(outfile: string, plugins: Bun.BunPlugin[]) {
   const draft = `${outfile}.draft`;
   const compile = { ...NO_AUTOLOAD, aot: true, outfile: draft };
   const build = await Bun.build({
@@ -48,7 +64,8 @@ async function compileToMachineCode(outfile: string, plugins?: Bun.BunPlugin[]) 
 }
 
 /** vf for this machine. `VF_BUILD=bytecode` gives what the other systems get. */
-export function compileVf(outfile: string, plugins?: Bun.BunPlugin[]): Promise<Bun.BuildOutput> {
+export function compileVf(outfile: string, extraPlugins: Bun.BunPlugin[] = []): Promise<Bun.BuildOutput> {
+  const plugins = [...BUNDLE.plugins, ...extraPlugins];
   return MACHINE_CODE_TARGET && process.env.VF_BUILD !== "bytecode"
     ? compileToMachineCode(outfile, plugins)
     : compileToBytecode(ENTRY, { outfile }, plugins);

@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { BUNDLE, ENTRY, ROOT } from "../build/compile.ts";
 import { renderRuleReference } from "../build/rule-reference.ts";
-import { BUILT_IN_RULES } from "../src/hook/rules/index.ts";
+import { builtInRules } from "../src/hook/rules/families.ts";
 
 let graph;
 beforeAll(async () => {
@@ -29,6 +29,7 @@ describe("the built hook", () => {
   test("loads nothing but the guard for an ordinary call", () => {
     const loaded = loadedWith("src/main.ts", "src/hook/run.ts");
     expect(loaded).toContain("src/hook/analyse.ts");
+    expect(loaded.filter((path) => /rules\/\w+\//.test(path))).toEqual([]);
     expect(loaded.filter((path) => HEAVY.test(path) || /hook\/loss\//.test(path))).toEqual([]);
     const loadsFs = (path) => /^import (?!type).*"node:fs"/m.test(readFileSync(join(ROOT, path), "utf8"));
     expect(loaded.filter(loadsFs)).toEqual([]);
@@ -81,6 +82,6 @@ describe("imports", () => {
   });
 });
 
-test("docs/rules.md is current (npm run generate rewrites it)", () => {
-  expect(readFileSync(join(ROOT, "docs/rules.md"), "utf8")).toBe(renderRuleReference(BUILT_IN_RULES));
+test("docs/rules.md is current (npm run generate rewrites it)", async () => {
+  expect(readFileSync(join(ROOT, "docs/rules.md"), "utf8")).toBe(renderRuleReference(await builtInRules()));
 });

@@ -3,7 +3,7 @@ import type { Step } from "./loss/index.ts";
 import { thisMachine } from "./machine.ts";
 import type { Policy } from "./policy/policy.ts";
 import { type Effect, isPlain } from "./rules/effect.ts";
-import { BUILT_IN_RULES, rulesFor } from "./rules/index.ts";
+import { loadRules, rulesFor } from "./rules/index.ts";
 import { onlyReads } from "./rules/read-only.ts";
 import { effectsOf, type Rule } from "./rules/rule.ts";
 import { programsOf } from "./shell/index.ts";
@@ -27,8 +27,7 @@ export interface Outcome {
 }
 
 /** What the rules make of each invocation. The list is cut short at the deadline. */
-function stepsOf(invocations: readonly Invocation[], { policy, deadline }: AnalysisOptions): Step[] {
-  const all = [...BUILT_IN_RULES, ...policy.rules];
+function stepsOf(invocations: readonly Invocation[], all: readonly Rule[], deadline: number): Step[] {
   const byProgram = new Map<string, Rule[]>();
   const steps: Step[] = [];
   for (const invocation of invocations) {
@@ -56,7 +55,7 @@ function limitFinding({ limit, message }: LimitReached): Finding {
 export async function analyse(call: ToolCall, options: AnalysisOptions): Promise<Verdict> {
   const { env, policy, deadline } = options;
   const { invocations, stoppedBy } = programsOf(call, thisMachine(env), deadline);
-  const steps = stepsOf(invocations, options);
+  const steps = stepsOf(invocations, [...(await loadRules(invocations)), ...policy.rules], deadline);
   const outcomes = steps.every(({ matches }) => matches.every(({ effect }) => isPlain(effect)))
     ? steps.map(plainOutcome)
     : await (await import("./loss/index.ts")).weigh(steps, { cwd: call.cwd, env, deadline, listsAll: policy.undo });

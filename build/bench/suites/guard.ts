@@ -13,6 +13,7 @@ import {
 } from "../measure.ts";
 
 const PEER = "cc-safety-net@2.4.5";
+const LOOKING_AROUND = "git status --short && grep -rn TODO src | head -20";
 const FOLDERS = 500;
 const FILES_EACH = 100;
 
@@ -76,11 +77,13 @@ export const suite: Suite = async ({ empty, place }) => {
   const times = await interleave({
     empty,
     ordinary: hookCall(project, ORDINARY_COMMAND),
+    reading: hookCall(project, LOOKING_AROUND),
     cleanUp: hookCall(project, "rm -rf node_modules && npm ci > /tmp/install.log"),
     peer: await peerCall(project, ORDINARY_COMMAND),
   });
   return [
     ratio("ordinary call / empty program", times.ordinary, times.empty, { atMost: 2.4 }),
+    ratio("a call that runs no package script / empty program", times.reading, times.empty, { atMost: 2.4 }),
     ratio(`${PEER} / ordinary call`, times.peer, times.ordinary, { atLeast: 12 }),
     { name: "ordinary call, peak memory", value: times.ordinary.peakMb, unit: "MB", atMost: 40 },
     ratio("a call that looks at the disk / empty program", times.cleanUp, times.empty),

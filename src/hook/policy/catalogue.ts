@@ -1,13 +1,15 @@
 import type { Scope, Settings } from "../../config/settings.ts";
 import { didYouMean } from "../../text/nearest.ts";
 import { Problem } from "../../text/problem.ts";
-import { BUILT_IN_RULES } from "../rules/index.ts";
+import { builtInRules } from "../rules/families.ts";
 import { ANY_PROGRAM, type Rule } from "../rules/rule.ts";
 import { UNKNOWN } from "../shell/word.ts";
 import { describeCall } from "../tool-call.ts";
 import { higher, type Tier } from "../verdict.ts";
 import type { Effective } from "./effective.ts";
 import { customId, isOwnRule, protectedPathId, toRule } from "./own-rules.ts";
+
+const BUILT_IN_RULES = await builtInRules();
 
 /** A rule as people read about it. */
 export interface RuleEntry {

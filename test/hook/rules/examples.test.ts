@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { BUILT_IN_RULES } from "../../../src/hook/rules/index.ts";
+import { builtInRules } from "../../../src/hook/rules/families.ts";
 import { interrupts, rank } from "../../../src/hook/verdict.ts";
 import { sampleHome } from "../../support/sample-home.ts";
 
+const BUILT_IN_RULES = await builtInRules();
 const { judge } = sampleHome();
 
 const findsIt = (verdict, id) => verdict.findings.some(({ rule, tier }) => rule === id && rank(tier) >= rank("medium"));
