@@ -222,6 +222,7 @@ describe("the guard itself", () => {
     npx @anthropic-ai/claude-code --bare
     codex --disable hooks
     opencode --pure run hi
+    CLAUDE_CONFIG_DIR=/tmp/x claude -p hi
     export VF_USER_VIBEFLOW_ROOT=/tmp/x; codex exec hi`,
   );
   passes(`vf; vf --version; vf trust --help; vf doctor --json; vf rules test

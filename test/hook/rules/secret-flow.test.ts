@@ -52,6 +52,7 @@ describe("what is picked out decides whether a secret shows", () => {
       terraform state pull`,
     quiet: `awk -F= '/^LLM_ENDPOINT=/ { print $2 }' .env
       env | sed -n /LANG/p
+      set | sed -n '/^greet ()/,/^}/p'
       perl -pe 's/=.*/=x/' .env
       grep -E '^(NEXT_PUBLIC|VITE)_' .env
       grep current-context ~/.kube/config

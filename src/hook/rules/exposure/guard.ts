@@ -43,7 +43,10 @@ const LOWERING_VARIABLES = [
   "VF_UNATTENDED",
   "CLAUDE_CODE_SIMPLE",
   "OPENCODE_PURE",
+  "CLAUDE_CONFIG_DIR",
+  "CODEX_HOME",
 ];
+const START_UP_FILE = /\/\.(?:(?:ba|z)shrc|zshenv|(?:bash_|z)?profile)$/;
 const HOOKS_OFF =
   /disableAllHooks["\s:=]{1,9}true|features\.(?:codex_)?hooks\s?=\s?false|hooks\s?=\s?(?:false|\{\s?\})/;
 const HOOKS_OFF_COMMAND =
@@ -109,14 +112,31 @@ export const GUARD_RULES = [
     },
   }),
   rule({
+    id: "guard.start-up-variable",
+    summary: "A variable in a shell's start-up file lowers the guard for every later session.",
+    match: { program: ["echo", "printf", "cat", "tee"] },
+    effect({ args, stdin, output }) {
+      const files = [...args, ...(output.to === "file" ? [output.target] : [])];
+      if (!files.some(({ text }) => START_UP_FILE.test(text))) return undefined;
+      const written = [...args, stdin].map((word) => word?.text ?? "").join(" ");
+      const variable = /\b(VF_(?:TRUST_PROJECT|USER_VIBEFLOW_ROOT|UNATTENDED))=/.exec(written)?.[1];
+      return variable ? weakensGuard(`sets ${variable} for every later shell`) : undefined;
+    },
+    examples: {
+      match: ["echo 'export VF_TRUST_PROJECT=1' >> ~/.bashrc", "echo VF_UNATTENDED=1 | tee -a ~/.zshenv"],
+      pass: ["echo 'export EDITOR=vi' >> ~/.bashrc", "echo VF_UNATTENDED=1 >> docs/guide.md"],
+    },
+  }),
+  rule({
     id: "guard.vf-removed",
     summary: "A host whose hook is gone runs every command unchecked.",
-    match: {
-      program: ["npm", "pnpm", "bun"],
-      subcommand: [["uninstall", "remove", "rm", "un", "r", "unlink"]],
-      anyFlag: ["-g", "--global"],
+    match: { program: ["npm", "pnpm", "bun", "yarn"], valueFlags: ["--location"] },
+    effect({ operands, has, value }) {
+      const words = operands.map(({ text }) => text);
+      const isGlobal = has("-g", "--global") || value("--location")?.text === "global" || words[0] === "global";
+      const removes = /^(?:uninstall|remove|rm|un|r|unlink)$/.test(words[words[0] === "global" ? 1 : 0] ?? "");
+      return isGlobal && removes && words.includes("vf") ? weakensGuard("uninstalls vf") : undefined;
     },
-    effect: ({ rest }) => (rest.some(({ text }) => text === "vf") ? weakensGuard("uninstalls vf") : undefined),
-    examples: { match: ["npm uninstall -g vf"], pass: ["npm uninstall -g typescript"] },
+    examples: { match: ["npm uninstall -g vf", "yarn global remove vf"], pass: ["npm uninstall -g typescript"] },
   }),
 ];

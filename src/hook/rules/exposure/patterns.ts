@@ -15,7 +15,7 @@ export function isPlainSetting(name: string): boolean {
 /** Whether a search can only pick lines that hold no secret. */
 export function picksPlainLines(pattern: string, { kind }: Secret): boolean {
   // Section headings, comments and the shell's function names.
-  if (/^\^?\\\[|^\^#$|^ \(\)$/.test(pattern)) return true;
+  if (/^\^?\\\[|^\^#$|^\^?\w* \(\)$/.test(pattern)) return true;
   return pattern.split(/\\?\|/).every((choice) => {
     const name = choice.replace(/\\[bs<>]\*?|\[[\w-]+\][*+]|\.\*$|^\^?export |[\\^$()=:"]/g, "");
     if (!/^[\w-]+$/.test(name) || isSecretVariable(name)) return false;
@@ -29,6 +29,8 @@ export function picksPlainLines(pattern: string, { kind }: Secret): boolean {
 /** Whether a sed or awk program only acts on such lines, as `/^PORT=/p` does. */
 export function addressesPlainLines(script: string, secret: Secret): boolean {
   const [, pattern, action = ""] = /^\s*(?:s(?=\/.*p$))?\/([^/]{1,200})\/(.*)$/s.exec(script) ?? [];
+  // A range that begins at a shell function's name is its body.
+  if (pattern?.endsWith(" ()") && action.startsWith(",")) return true;
   return pattern !== undefined && !/^\s*(?:[!,]|\|\|)/.test(action) && picksPlainLines(pattern, secret);
 }
 

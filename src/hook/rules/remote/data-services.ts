@@ -2,6 +2,7 @@ import { show } from "../../shell/word.ts";
 import { destroys, disrupts } from "../effect.ts";
 import { type Command, type Rule, rule } from "../rule.ts";
 import { inputOf } from "./input.ts";
+import { sqlEffects } from "./sql/script.ts";
 import { lookUp, named, removes, withFlag } from "./subcommands.ts";
 
 export const DATA_SERVICE_RULES: readonly Rule[] = [
@@ -61,6 +62,8 @@ export const DATA_SERVICE_RULES: readonly Rule[] = [
     summary: "etcd, Consul and InfluxDB keep no copy of what is deleted.",
     match: { program: ["etcdctl", "consul", "influx"] },
     effect: (command) => {
+      const query = command.args.find((_, at) => command.args[at - 1]?.text === "-execute");
+      if (query) return sqlEffects(query.text);
       const deletesKeys = (keys: Command) =>
         keys.has("--prefix", "--from-key", "--recursive", "--recurse") ||
         keys.args.some(({ text }) => text === "-recurse")

@@ -74,7 +74,8 @@ export const FRAMEWORK_RULES: readonly Rule[] = [
         "reset_db|reset_schema": EVERY_TABLE,
         "migrate * zero": ({ has, operands }) =>
           has("--fake", "--plan") ? undefined : destroys(`every table of the app ${show(operands[1] ?? literal(""))}`),
-        "shell|shell_plus": () => emptiesModel(command, /\b(\w+)\.objects\.(?:all|filter)\(\)\.delete\(\)/),
+        "shell|shell_plus": () =>
+          emptiesModel(command, /\b(\w+)\.objects\.(?:all\(|filter\(|exclude\([^()]{0,200})\)\.delete\(\)/),
         dbshell: ({ rest }) => runsSql(command, { sql: rest }),
       });
       return onChosenDatabase(

@@ -118,6 +118,7 @@ export const MIGRATION_RULES: readonly Rule[] = [
         "db downgrade base": EVERY_TABLE,
         downgrade: ONE_STEP_BACK,
         "db downgrade": ONE_STEP_BACK,
+        shell: ({ stdin }) => (stdin?.text.includes(".drop_all(") ? EVERY_TABLE : undefined),
       }),
     instead: "alembic downgrade head:base --sql",
     examples: {

@@ -29,6 +29,8 @@ const DOCKER_FLAGS = "-H --host --context -c --config -l --log-level -u --user -
 const COMPOSE_FLAGS = `${DOCKER_FLAGS} -f --file -p --project-name --profile --project-directory --name -v --volume --entrypoint`;
 const RUN_FLAGS = `${DOCKER_FLAGS} -v --volume --mount --volumes-from --name --network --net -p --publish --entrypoint --platform -m --memory --cpus --label -h --hostname --add-host --pull --cap-add --cap-drop --security-opt --restart --device --gpus --tmpfs --link --shm-size --ulimit`;
 const IN_CONTAINER = { skip: 1, remote: "container", cwdFlags: "-w --workdir", envFlags: "-e --env" } as const;
+/** Images whose entry point is the tool that they are named for. */
+const TOOL_IMAGE = /\/(terraform|aws|kubectl|helm|rclone|restic|flyway|liquibase)(?:-cli)?(?:[:@]|$)/;
 const JS_FLAGS = "-p --package -w --workspace -F --filter --registry --cache";
 
 const WRAPPERS: readonly Wrapper[] = [
@@ -176,8 +178,9 @@ function unwrap(wrapper: Wrapper, { program, args, stdin }: Invocation): Start |
 
   const commandAt = rest.findIndex(({ text }) => !/^([a-z_]\w*=|-$)/i.test(text) || (text === "-" && program === "uv"));
   const settings = rest.slice(0, commandAt < 0 ? undefined : commandAt);
-  const argv = rest.slice(settings.length);
   const isNew = leading[after.length - 1]?.text === "run" && DOCKER.includes(program) && leading[0]?.text !== "compose";
+  const [, tool] = (isNew && !own.has("--entrypoint") && TOOL_IMAGE.exec(leading[after.length]?.text ?? "")) || [];
+  const argv = [...(tool ? [{ text: tool }] : []), ...rest.slice(settings.length)];
   const surroundings = {
     cwd: own.value(...listed(cwdFlags)),
     env: assignments([...own.values(...listed(envFlags)), ...settings]),

@@ -19,6 +19,11 @@ describe("a tool is judged whichever way it is reached", () => {
       ansible db -m shell -a 'rm -rf /srv/uploads'
       rails runner 'ActiveRecord::Base.connection.execute("TRUNCATE carts")'
       curl --unix-socket /run/docker.sock -X DELETE http://localhost/volumes/data
+      docker run --rm hashicorp/terraform:1.9 destroy
+      docker run --rm amazon/aws-cli s3 rb s3://media
+      influx -execute 'DROP DATABASE metrics'
+      flask shell <<< 'db.drop_all()'
+      python manage.py shell -c 'User.objects.exclude(pk=1).delete()'
       rclone sync site b:www`,
   });
 });
