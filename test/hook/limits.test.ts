@@ -13,6 +13,7 @@ test.each([
   ["substitutions that are never closed", "$(".repeat(200_000), "more than 32 levels"],
   ["quoted ones that are never closed", '"$('.repeat(200_000), "more than 32 levels"],
   ["process substitutions that are never closed", "<(".repeat(200_000), "more than 32 levels"],
+  ["PowerShell blocks without end", `pwsh -c '${"{(".repeat(1000)}'`, "more than 32 levels"],
   ["wrappers without end", `${"sudo ".repeat(100)}ls`, "more than 32 levels"],
   ["a long text parsed at many levels", nested(8, `echo ${"a".repeat(MIB * 0.9)}`), "more than 4 MiB"],
 ])("%s is refused, with the cause", async (_, command, cause) => {
@@ -25,6 +26,7 @@ test.each([
   ["a long heredoc full of brackets", `cat > /tmp/x <<'END'\n${"$( <( (\n".repeat(100_000)}END\ngit reset --hard`],
   ["20,000 commands", `${"echo a;".repeat(20_000)} git reset --hard`],
   ["20,000 arguments", `rm -rf ${"missing ".repeat(20_000)} src`],
+  ["a path of 400,000 folders", `rm -rf ${"a/".repeat(400_000)}; git reset --hard`],
   ["values that double", `a=xx; ${"a=$a$a; ".repeat(200)} git reset --hard`],
   ["braces that multiply", `echo ${"{a,b}".repeat(25)}; git reset --hard`],
   ["loops in loops", `${"for x in 1 2 3 4 5 6 7 8; do ".repeat(9)} ls ${"; done".repeat(9)}; git reset --hard`],

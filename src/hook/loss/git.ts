@@ -88,10 +88,13 @@ export function openGit(callerEnv: Env, deadline: number): Git {
     return result?.success ? parseStatus(result.stdout.toString(), repository) : undefined;
   }
 
+  const answers = new Map<string, ReturnType<typeof run>>();
   const waiting = new Map<string, { asked: (readonly string[])[]; answer: Promise<Change[] | undefined> }>();
   return {
     read(repository, args) {
-      const result = run(repository, args);
+      const question = [repository, ...args].join("\0");
+      if (!answers.has(question)) answers.set(question, run(repository, args));
+      const result = answers.get(question);
       return result?.success ? result.stdout : undefined;
     },
     status(repository, paths) {

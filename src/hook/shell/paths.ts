@@ -3,6 +3,8 @@ import { UNKNOWN } from "./word.ts";
 // Paths in the analysis are written with forward slashes on every system; a drive, as in C:/Users, is a root.
 
 const DRIVE = /^[A-Za-z]:(?=[/\\]|$)/;
+/** Work on a path grows with the square of its length, so the rest of a longer one counts as unknown. */
+const LONGEST_PATH = 1024;
 
 /** A path from the operating system or from Git Bash, in that form. */
 export function fromNative(path: string): string {
@@ -21,7 +23,8 @@ export function resolvePath(cwd: string, text: string): string {
     if (segment === "..") kept.pop();
     else if (segment !== "" && segment !== ".") kept.push(segment);
   }
-  return kept.length === 0 && root.includes(UNKNOWN) ? root : `${root}/${kept.join("/")}`;
+  const whole = kept.length === 0 && root.includes(UNKNOWN) ? root : `${root}/${kept.join("/")}`;
+  return whole.length > LONGEST_PATH ? whole.slice(0, LONGEST_PATH) + UNKNOWN : whole;
 }
 
 /** Whether `path` is `folder` or lies below it. */

@@ -1,5 +1,5 @@
-import { Problem } from "../../../../text/problem.ts";
 import { TOOL } from "../../invocation.ts";
+import { LimitReached, MAX_NESTING } from "../../limits.ts";
 import { UNKNOWN } from "../../word.ts";
 import { type Argument, argumentOf, type CodeContext, type CodeStep, runStep } from "../step.ts";
 import { windowsCode } from "./launch.ts";
@@ -38,13 +38,11 @@ const EQUIVALENTS: Readonly<Record<string, readonly [variable: string, below?: s
   CD: ["PWD"],
 };
 
-const MAX_DEPTH = 32;
-
 /** Reads a nested piece of code of this size. Past the limits it fails, which the guard answers with a refusal. */
 export function within<T>(session: Session, size: number, read: () => T): T {
   session.fuel -= size + 1;
-  if (session.fuel < 0 || session.depth >= MAX_DEPTH)
-    throw new Problem("the Windows command is nested too deeply to check");
+  if (session.fuel < 0) throw new LimitReached("parsed");
+  if (session.depth >= MAX_NESTING) throw new LimitReached("nesting");
   session.depth++;
   const result = read();
   session.depth--;
