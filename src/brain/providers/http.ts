@@ -33,6 +33,10 @@ const RETRY_PAUSE_MS = 250;
 /** A service that asks for a longer wait is left to the next model of the pool. */
 const LONGEST_PAUSE_MS = 2000;
 
+export function isLoopback({ hostname }: URL): boolean {
+  return /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname);
+}
+
 function pauseAskedFor(headers: Headers): number {
   const [ms, after] = [headers.get("retry-after-ms"), headers.get("retry-after")];
   if (ms && Number(ms) >= 0) return Number(ms);
@@ -59,6 +63,8 @@ export async function postJson(url: string, post: Post, mayRetry = true): Promis
       redirect: "manual",
       ignoreResponseError: true,
       parseResponse,
+      // Under Bun, HTTP_PROXY would carry a local model's question, and any key, off the machine in the clear.
+      ...(isLoopback(new URL(url)) && { proxy: false }),
     })
     .catch((error: Error) => {
       throw new Error(`cannot reach ${new URL(url).host}: ${describeError(hidden(String(rootCause(error).message)))}`);

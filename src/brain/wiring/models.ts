@@ -3,6 +3,7 @@ import type { Env } from "../../config/paths.ts";
 import { type AssembleBrainTiersOptions, assembleBrainTiers, type BrainTiers } from "../assemble.ts";
 import type { Provider } from "../provider.ts";
 import { ANTHROPIC_BASE_URL, createAnthropicProvider } from "../providers/anthropic.ts";
+import { isLoopback } from "../providers/http.ts";
 import { createOpenAiProvider, OPENAI_BASE_URL, OPENROUTER_HOST } from "../providers/openai.ts";
 
 const VENDORS = {
@@ -37,8 +38,9 @@ export function labelOfModel({ provider, model, baseUrl }: BrainModel): string {
 
 export function endpointOf(model: BrainModel, env: Env): Endpoint {
   const vendor = VENDORS[model.provider];
-  const { host, hostname, protocol } = new URL(model.baseUrl ?? vendor.baseUrl);
-  const local = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname);
+  const url = new URL(model.baseUrl ?? vendor.baseUrl);
+  const { host, protocol } = url;
+  const local = isLoopback(url);
   // A vendor's key is never offered to somebody else's server unless apiKeyEnv says so.
   const usual = new Map([
     [new URL(vendor.baseUrl).host, vendor.keyEnv],
