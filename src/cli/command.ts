@@ -6,11 +6,15 @@ export type ExitCode = 0 | 1 | 2;
 
 export interface Command<T extends ArgsDef = ArgsDef> {
   description: string;
+  /** Shown with a usage error. */
+  example?: string;
   args?: T;
   /** It takes any number of positionals, in `args._`. Otherwise one too many is a usage error. */
   variadic?: boolean;
   /** Loaded on demand, so that one command does not pay for the others. */
   subCommands?: Record<string, () => Command | Promise<Command>>;
+  /** Names that people try in place of a subcommand, and the command that they want. */
+  elsewhere?: Record<string, string>;
   /** Runs when no subcommand is named. Without it, that is a usage error. */
   run?(args: ParsedArgs<T>, rawArgs: string[]): ExitCode | Promise<ExitCode>;
 }

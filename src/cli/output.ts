@@ -1,7 +1,4 @@
-import { createConsola } from "consola";
 import { printable } from "../text/printable.ts";
-
-const stderr = createConsola({ level: 3, throttle: 0, stdout: process.stderr, formatOptions: { date: false } });
 
 /** A result, on stdout. Control characters are made harmless, so anybody's text may be passed. */
 export function print(text = ""): void {
@@ -31,9 +28,4 @@ export function inform(text: string): void {
 
 export function warn(text: string): void {
   inform(`vf: ${text}`);
-}
-
-/** Asks a yes-or-no question at the terminal. Anything but a yes is a no. */
-export async function confirm(question: string): Promise<boolean> {
-  return (await stderr.prompt(printable(question), { type: "confirm", initial: false, cancel: "null" })) === true;
 }

@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
-import { type ArgsDef, type CommandDef, parseArgs, renderUsage } from "citty";
+import { type CommandDef, renderUsage } from "citty";
 import { version } from "../../package.json";
-import { didYouMean } from "../text/nearest.ts";
 import { codeOf, messageOf, Problem } from "../text/problem.ts";
+import { parseArguments } from "./arguments.ts";
 import type { Command, ExitCode } from "./command.ts";
 import { print, warn } from "./output.ts";
 import { VF } from "./vf.ts";
@@ -14,64 +14,51 @@ function forCitty({ description, args, subCommands }: Command, name?: string): C
   return { meta: { name, description }, args, subCommands: subCommands && Object.fromEntries(children) };
 }
 
-function checkFlags(rawArgs: readonly string[], definitions: ArgsDef): void {
-  const types = new Map<string, string | undefined>();
-  for (const [name, definition] of Object.entries(definitions)) {
-    if (definition.type === "positional") continue;
-    const aliases = "alias" in definition ? [definition.alias ?? []].flat() : [];
-    for (const key of [name, ...aliases]) types.set(key.length > 1 ? `--${key}` : `-${key}`, definition.type);
-    if (definition.type === "boolean") types.set(`--no-${name}`, "boolean");
+/** The command, ready to run with these arguments. A usage error is a Problem that says where to look. */
+function prepare(command: Command, name: string, rawArgs: string[]) {
+  const { run, subCommands = {}, example } = command;
+  try {
+    const args = parseArguments(command, rawArgs);
+    if (!run) throw new Problem(`name a command: ${Object.keys(subCommands).join(", ")}`);
+    return () => run(args, rawArgs);
+  } catch (error) {
+    const lines = [stripVTControlCharacters(messageOf(error)), example && `Example: ${example}`, `See: ${name} --help`];
+    throw new Problem(lines.filter(Boolean).join("\n"));
   }
-  for (let index = 0; index < rawArgs.length && rawArgs[index] !== "--"; index++) {
-    const [flag = "", inlineValue] = rawArgs[index]?.split("=") ?? [];
-    if (!/^-./.test(flag)) continue;
-    if (!types.has(flag)) throw new Error(`unknown option ${flag}${didYouMean(flag, [...types.keys()])}`);
-    if (types.get(flag) === "boolean" || inlineValue !== undefined) continue;
-    if (++index === rawArgs.length) throw new Error(`${flag} needs a value`);
-  }
-}
-
-function parse({ args: definitions = {}, variadic, subCommands, run }: Command, rawArgs: string[]) {
-  checkFlags(rawArgs, definitions);
-  const args = parseArgs(rawArgs, definitions);
-  const positionals = Object.values(definitions).filter(({ type }) => type === "positional").length;
-  const extra = variadic ? undefined : args._[positionals];
-  if (extra !== undefined) {
-    if (!subCommands) throw new Error("too many arguments");
-    throw new Error(`unknown command "${extra}"${didYouMean(extra, Object.keys(subCommands))}`);
-  }
-  if (!run) throw new Error(`name a command: ${Object.keys(subCommands ?? {}).join(", ")}`);
-  return () => run(args, rawArgs);
 }
 
 async function dispatch(command: Command, name: string, rawArgs: string[]): Promise<ExitCode> {
+  const { subCommands } = command;
   const [first = "", ...rest] = rawArgs;
-  const load = command.subCommands && Object.hasOwn(command.subCommands, first) && command.subCommands[first];
+  if (subCommands && first === "help")
+    return dispatch(command, name, [...rest.filter((word) => !word.startsWith("-")), "--help"]);
+  const load = subCommands && Object.hasOwn(subCommands, first) && subCommands[first];
   if (load) return dispatch(await load(), `${name} ${first}`, rest);
 
   const flags = rawArgs.includes("--") ? rawArgs.slice(0, rawArgs.indexOf("--")) : rawArgs;
-  if (flags.includes("--help") || flags.includes("-h")) {
-    print(stripVTControlCharacters(await renderUsage(forCitty(command, name))).replace(/ +$/gm, ""));
-    return 0;
-  }
-  let start: ReturnType<typeof parse>;
-  try {
-    start = parse(command, rawArgs);
-  } catch (error) {
-    throw new Problem(`${stripVTControlCharacters(messageOf(error))}\nSee: ${name} --help`);
-  }
-  return start();
+  if (!flags.includes("--help") && !flags.includes("-h")) return prepare(command, name, rawArgs)();
+  print(stripVTControlCharacters(await renderUsage(forCitty(command, name))).replace(/ +$/gm, ""));
+  return 0;
+}
+
+/** A reader that has had enough, as in `vf install | head -1`, must neither cut the work short nor change the exit code. */
+function outliveReaders(): void {
+  process.stderr.on("error", () => {});
+  process.stdout.on("error", (error) => {
+    if (codeOf(error) === "EPIPE") return;
+    warn(`the output could not be written: ${messageOf(error)}`);
+    process.exit(2);
+  });
 }
 
 export async function runCli(args: string[]): Promise<ExitCode> {
-  // A reader that has had enough, as in `vf log | head`, is not a failure.
-  process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? 0 : 2));
-  if (args[0] === "--version" || args[0] === "-v") {
+  outliveReaders();
+  if (["--version", "-v", "-V", "version"].includes(args[0] ?? "")) {
     print(version);
     return 0;
   }
   try {
-    return await dispatch(VF, "vf", args.length === 0 || args[0] === "help" ? [...args.slice(1), "--help"] : args);
+    return await dispatch(VF, "vf", args.length === 0 ? ["--help"] : args);
   } catch (error) {
     warn(error instanceof Problem || codeOf(error) ? messageOf(error) : `unexpected fault: ${messageOf(error)}`);
     return 2;

@@ -2,6 +2,7 @@ import { command } from "./command.ts";
 
 export const VF = command({
   description: "Lets coding agents work unwatched: judges each tool call by what it would destroy",
+  elsewhere: { judge: "vf config typesafe", typesafe: "vf config typesafe", status: "vf doctor", history: "vf log" },
   subCommands: {
     install: async () => (await import("./commands/install.ts")).install,
     uninstall: async () => (await import("./commands/uninstall.ts")).uninstall,

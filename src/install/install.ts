@@ -117,7 +117,9 @@ export async function install(
 ): Promise<{ hosts: HostChange[]; settings?: SettingsChange }> {
   const setups = setupsNamed(request.hosts).filter((setup) => request.hosts.length > 0 || isPresent(setup, settings));
   if (setups.length === 0) {
-    throw new Problem(`found no coding agent on this machine; name yours: vf install ${HOST_NAMES.join("|")}`);
+    throw new Problem(
+      `found no coding agent on this machine; name yours with: vf install HOST\nHosts: ${HOST_NAMES.join(", ")}`,
+    );
   }
   const hosts = setups.map((setup) => register(setup, settings, request));
   if (hosts.every(({ outcome }) => outcome === "failed") || !settings.userRoot) return { hosts };

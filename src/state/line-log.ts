@@ -73,7 +73,7 @@ function openParts(log: LineLog): OpenPart[] & Disposable {
       if (parts.some(({ file }) => file === String(ino))) closeSync(descriptor);
       else parts.push({ descriptor, file: String(ino), size: Number(size) });
     } catch (error) {
-      if (codeOf(error) === "ENOENT") continue;
+      if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") continue;
       close();
       throw error;
     }

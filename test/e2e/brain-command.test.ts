@@ -278,13 +278,13 @@ describe("settings", () => {
 
   test.each([
     [["risk", "hihg"], '"high"'],
-    [["model", "add", "gemini", "m"], "provider"],
+    [["model", "add", "gemini", "m"], "anthropic, openai"],
     [["model", "add", "openai", "m", "--base-url", "localhost:11434"], "http or https URL"],
     [["model", "add", "openai", "m", "--api-key-env", "sk-abc"], "not the key"],
     [["model", "add", "openai", "m", "--max-tokens", "many"], "maxTokens"],
     [["model", "remove", "other"], 'no model is called "other"'],
     [["outcome", "nothing", "success"], "no decision has the id"],
-    [["outcome", "nothing", "fine"], "success or failure"],
+    [["outcome", "nothing", "fine"], "success, failure"],
     [["log", "-n", "few"], "--limit"],
     [["decide", "-q", "q", "--recommend", "a"], "names no option"],
   ])("%j exits with 2 and changes nothing", async (args, complaint) => {

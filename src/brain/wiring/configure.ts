@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { type BrainModel, BrainModelSchema, CEILINGS, readBrain } from "../../config/brain.ts";
 import { isObject, type JsonEdit } from "../../config/json-file.ts";
 import { loadSettings, type Settings, settingsPath, updateSettings } from "../../config/settings.ts";
-import { didYouMean } from "../../text/nearest.ts";
+import { oneOf } from "../../text/nearest.ts";
 import { Problem } from "../../text/problem.ts";
 import { labelOfModel, withGateway } from "./models.ts";
 import { poolState } from "./pool-state.ts";
@@ -25,10 +25,7 @@ export function setEnabled(settings: Settings, enabled: boolean): Promise<BrainS
 
 /** A Problem unless `level` is one of `CEILINGS`. */
 export async function setCeiling(settings: Settings, level: string): Promise<BrainStatus> {
-  if (!v.is(v.picklist(CEILINGS), level)) {
-    throw new Problem(`"${level}" is not a ceiling (${CEILINGS.join(", ")})${didYouMean(level, CEILINGS)}`);
-  }
-  return edit(settings, ["maxAutoRisk"], level);
+  return edit(settings, ["maxAutoRisk"], oneOf(level, CEILINGS));
 }
 
 /** The list as written, so that positions are right even where an entry is faulty. */

@@ -7,7 +7,8 @@ import { oneLine } from "../../text/printable.ts";
 import { Problem } from "../../text/problem.ts";
 import { localTime } from "../../text/time.ts";
 import { command, currentSettings, JSON_FLAG } from "../command.ts";
-import { confirm, inform, print, printJson, printTable } from "../output.ts";
+import { atTerminal, confirm } from "../input.ts";
+import { inform, print, printJson, printTable } from "../output.ts";
 
 function listRefusals(settings: Settings, json: boolean | undefined): void {
   const refusals = openRefusals(settings);
@@ -39,7 +40,7 @@ export const allow = command({
       listRefusals(settings, json);
       return 0;
     }
-    if (!process.stdin.isTTY || !process.stdout.isTTY) {
+    if (!atTerminal()) {
       throw new Problem("an approval needs a person at a terminal; run `vf allow` in your own, not through the agent");
     }
     if (json) throw new Problem("--json goes with the list of refusals, not with a code");

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { loadSettings } from "../../config/settings.ts";
 import { reasonsOf } from "../../hook/explain.ts";
@@ -13,9 +13,11 @@ import { shellQuote } from "../../text/phrases.ts";
 import { oneLine } from "../../text/printable.ts";
 import { Problem } from "../../text/problem.ts";
 import { command, JSON_FLAG } from "../command.ts";
+import { readStdin } from "../input.ts";
 import { print, printJson, warn } from "../output.ts";
 
 const TIME_LIMIT_MS = 8500;
+const EXAMPLE = "vf check 'git reset --hard'";
 const SHOWN_PROGRAMS = 30;
 
 const HEADLINES: Record<Decision, string> = {
@@ -25,11 +27,11 @@ const HEADLINES: Record<Decision, string> = {
   block: "block",
 };
 
-function actionOf(text: string | undefined, file: string | undefined): Action {
+async function actionOf(text: string | undefined, file: string | undefined): Promise<Action> {
   if ((text === undefined) === (file === undefined)) {
-    throw new Problem("give one command in quotes, or --file SCRIPT\nExample: vf check 'git reset --hard'");
+    throw new Problem(`give one command in quotes, or --file SCRIPT\nExample: ${EXAMPLE}`);
   }
-  const script = text ?? readText(resolve(file ?? ""));
+  const script = text ?? (file === "-" ? await readStdin() : readText(resolve(file ?? "")));
   if (script === undefined) throw new Problem(`${file} does not exist`);
   const dialect = /\.ps1$/i.test(file ?? "") ? "powershell" : /\.(?:bat|cmd)$/i.test(file ?? "") ? "cmd" : "bash";
   return { kind: "shell", command: script, dialect };
@@ -68,19 +70,20 @@ function printVerdict({ decision, tier, findings, invocations }: Verdict): void 
 
 export const check = command({
   description: "Show the guard's verdict on a command, without running it",
+  example: EXAMPLE,
   args: {
     command: { type: "positional", required: false, description: "A shell command, in quotes" },
-    file: { type: "string", valueHint: "SCRIPT", description: "Check this script instead" },
+    file: { type: "string", valueHint: "SCRIPT", description: "Check this script instead; - is stdin" },
     cwd: { type: "string", valueHint: "FOLDER", description: "The folder that it would run in" },
     ...JSON_FLAG,
   },
   async run({ command: text, file, cwd: folder, json }) {
-    const actions = [actionOf(text, file)];
+    const actions = [await actionOf(text, file)];
     const cwd = resolve(folder ?? ".");
-    if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Problem(`${cwd} is not a folder`);
+    if (!existsSync(cwd) || !statSync(cwd).isDirectory()) throw new Problem(`${cwd} is not a folder`);
     const policy = await loadPolicy(await loadSettings(cwd, process.env));
     for (const problem of [...policy.problems, ...(policy.untrusted ?? [])]) warn(oneLine(problem));
-    const options = { env: process.env, policy, deadline: TIME_LIMIT_MS };
+    const options = { env: process.env, policy, deadline: performance.now() + TIME_LIMIT_MS };
     const verdict = await assess({ tool: "check", cwd, actions }, options);
     const { decision, tier, findings, invocations } = verdict;
     if (!json) printVerdict(verdict);

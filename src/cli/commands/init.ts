@@ -1,8 +1,8 @@
 import { initState } from "../../workflow/state/edit.ts";
 import { statePath } from "../../workflow/state/file.ts";
+import { repeated } from "../arguments.ts";
 import { command, currentSettings, type ExitCode, JSON_FLAG } from "../command.ts";
 import { print, printJson } from "../output.ts";
-import { repeated } from "../repeated-flags.ts";
 
 const ARGS = {
   goal: { type: "string", required: true, valueHint: "text", description: "What the work is to achieve" },

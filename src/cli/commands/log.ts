@@ -3,9 +3,11 @@ import { type Settings, settingsPath } from "../../config/settings.ts";
 import { followHistory, type HistoryFilter, parseDecisions, readHistory } from "../../hook/history/read.ts";
 import type { HistoryRecord } from "../../hook/history/record.ts";
 import { rank } from "../../hook/verdict.ts";
+import { HOST_NAMES } from "../../install/hosts/index.ts";
+import { oneOf } from "../../text/nearest.ts";
 import { oneLine } from "../../text/printable.ts";
-import { Problem } from "../../text/problem.ts";
 import { localTime, parseMoment } from "../../text/time.ts";
+import { parseLimit } from "../arguments.ts";
 import { command, currentSettings, type ExitCode } from "../command.ts";
 import { inform, print, warn } from "../output.ts";
 
@@ -31,12 +33,6 @@ function printRecord(record: HistoryRecord): void {
 function printJsonLine(record: HistoryRecord): void {
   const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   print(JSON.stringify(record).replace(/[\x7f-\x9f\u2000-\u206f]/g, escaped));
-}
-
-function parseLimit(typed: string | undefined, since: string | undefined): number {
-  if (typed === undefined) return since === undefined ? DEFAULT_LIMIT : Number.POSITIVE_INFINITY;
-  if (!/^(?:\d+|all)$/.test(typed)) throw new Problem(`--limit takes a whole number or "all", not "${typed}"`);
-  return typed === "all" ? Number.POSITIVE_INFINITY : Number(typed);
 }
 
 function warnIfOff(settings: Settings): void {
@@ -71,15 +67,18 @@ export const log = command({
     const filter: HistoryFilter = {
       since: since === undefined ? undefined : parseMoment(since),
       decisions: decision === undefined ? undefined : parseDecisions(decision),
-      host,
+      host: host && oneOf(host.toLowerCase(), [...HOST_NAMES, "native"]),
       text: grep,
     };
     const settings = await currentSettings();
-    const { records, newer } = readHistory(settings, { ...filter, limit: parseLimit(limit, since) });
+    const most = parseLimit(limit) ?? (since === undefined ? DEFAULT_LIMIT : Number.POSITIVE_INFINITY);
+    const { records, newer } = readHistory(settings, { ...filter, limit: most });
     warnIfOff(settings);
     const show = json ? printJsonLine : printRecord;
+    const readerGone = new AbortController();
+    process.stdout.once("error", () => readerGone.abort());
     for (const record of records.toReversed()) show(record);
-    if (follow) for await (const record of followHistory(settings, newer, filter)) show(record);
+    if (follow) for await (const record of followHistory(settings, newer, filter, readerGone.signal)) show(record);
     else if (records.length === 0 && !json) inform("No decisions to show.");
     return 0;
   },

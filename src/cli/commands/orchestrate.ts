@@ -8,8 +8,7 @@ import { type PlanOptions, type Preview, previewRun } from "../../workflow/run/p
 import { command, currentSettings, JSON_FLAG } from "../command.ts";
 import { print, printJson, printTable, warn } from "../output.ts";
 import { showProgress } from "../run-progress.ts";
-
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+import { onStopSignal } from "../stop-signal.ts";
 
 function printPreview({ goal, branch, engine, planner, concurrency, checks, setup, units }: Preview): void {
   printTable([
@@ -47,13 +46,12 @@ function printSummary({ goal, reasons, branch, state: { totals, work_units: unit
 async function runUntilStopped(settings: Settings, options: PlanOptions): Promise<RunResult> {
   const stop = new AbortController();
   const progress = showProgress();
-  const abort = () => stop.abort(new Problem("interrupted before the run began"));
-  for (const name of STOP_SIGNALS) process.once(name, abort);
+  const release = onStopSignal(() => stop.abort(new Problem("interrupted before the run began")));
   try {
     return await runUnits(settings, { ...options, ...progress, signal: stop.signal });
   } finally {
     progress.close();
-    for (const name of STOP_SIGNALS) process.off(name, abort);
+    release();
   }
 }
 

@@ -45,6 +45,29 @@ function printAdjustments({ exceptions, protectedPaths, custom }: Effective): vo
   }
 }
 
+async function showRules(name: string | undefined, json: boolean | undefined): Promise<ExitCode> {
+  const settings = await currentSettings();
+  const effective = await effectiveSettings(settings);
+  const problems = await guardProblems(settings);
+  for (const problem of problems) warn(oneLine(problem));
+  const entries = name === undefined ? listRules(effective) : selectRules(listRules(effective), name);
+  const exact = entries.find(({ id }) => id === name);
+  const { exceptions, protectedPaths, custom } = effective;
+  if (json) printJson(exact ?? { rules: entries, exceptions, protectedPaths, custom, problems });
+  else if (exact) printRule(exact);
+  else {
+    printList(entries);
+    if (name === undefined) printAdjustments(effective);
+  }
+  return 0;
+}
+
+const list = command({
+  description: "List them all, as `vf rules` alone does",
+  args: JSON_FLAG,
+  run: ({ json }) => showRules(undefined, json),
+});
+
 const test = command({
   description: "Check the settings, and the examples of your own rules and exceptions",
   args: JSON_FLAG,
@@ -77,21 +100,6 @@ export const rules = command({
     name: { type: "positional", required: false, description: "A rule's id, a family such as git, or a program" },
     ...JSON_FLAG,
   },
-  subCommands: { test: () => test },
-  async run({ name, json }): Promise<ExitCode> {
-    const settings = await currentSettings();
-    const effective = await effectiveSettings(settings);
-    const problems = await guardProblems(settings);
-    for (const problem of problems) warn(oneLine(problem));
-    const entries = name === undefined ? listRules(effective) : selectRules(listRules(effective), name);
-    const exact = entries.find(({ id }) => id === name);
-    const { exceptions, protectedPaths, custom } = effective;
-    if (json) printJson(exact ?? { rules: entries, exceptions, protectedPaths, custom, problems });
-    else if (exact) printRule(exact);
-    else {
-      printList(entries);
-      if (name === undefined) printAdjustments(effective);
-    }
-    return 0;
-  },
+  subCommands: { list: () => list, test: () => test },
+  run: ({ name, json }) => showRules(name, json),
 });

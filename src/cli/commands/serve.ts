@@ -3,23 +3,11 @@ import { DEFAULT_PORT, startServer } from "../../serve/server.ts";
 import { Problem } from "../../text/problem.ts";
 import { command, currentSettings, type ExitCode } from "../command.ts";
 import { inform, print, warn } from "../output.ts";
-
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+import { onStopSignal } from "../stop-signal.ts";
 
 function parsePort(typed: string): number {
   if (/^\d+$/.test(typed) && Number(typed) <= 65_535) return Number(typed);
   throw new Problem(`--port takes a whole number from 0 to 65535, not "${typed}"`);
-}
-
-/** Resolves at the first signal. A second ends vf at once. */
-function stopRequested(): Promise<void> {
-  return new Promise((resolve) => {
-    const onSignal = () => {
-      for (const name of STOP_SIGNALS) process.off(name, onSignal);
-      resolve();
-    };
-    for (const name of STOP_SIGNALS) process.on(name, onSignal);
-  });
 }
 
 export const serve = command({
@@ -41,7 +29,7 @@ export const serve = command({
   async run({ port, open }): Promise<ExitCode> {
     const { projectRoot } = await currentSettings();
     const { link, stop } = await startServer(projectRoot, process.env, parsePort(port));
-    const stopped = stopRequested();
+    const stopped = new Promise<void>(onStopSignal);
     inform(`The Control Center for ${projectRoot} is at this link. Keep it from your agents; Ctrl-C ends it.`);
     print(link);
     if (open) openBrowser(link, () => warn("no browser could be opened; paste the link into one"));

@@ -14,7 +14,8 @@ import { oneLine } from "../../text/printable.ts";
 import { Problem } from "../../text/problem.ts";
 import { localTime } from "../../text/time.ts";
 import { command, currentSettings, type ExitCode, JSON_FLAG } from "../command.ts";
-import { confirm, inform, print, printJson, printTable, warn } from "../output.ts";
+import { atTerminal, confirm } from "../input.ts";
+import { inform, print, printJson, printTable, warn } from "../output.ts";
 
 const STATES = { trusted: "trusted", changed: "changed since you trusted it", new: "not trusted yet" };
 
@@ -88,7 +89,7 @@ export const trust = command({
     const current = readStatus(settings);
     if (!json) show(current, settings);
     if (untrustedParts(current).length > 0) {
-      if (!yes && (json || !process.stdin.isTTY || !process.stdout.isTTY)) {
+      if (!yes && (json || !atTerminal())) {
         throw new Problem("nothing was trusted: run `vf trust` at a terminal, or add --yes");
       }
       if (!yes && !(await confirm("Trust this?"))) return 1;

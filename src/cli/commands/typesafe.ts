@@ -6,20 +6,14 @@ import { resetBreakers } from "../../judge/health-store.ts";
 import { createJudge } from "../../judge/judge.ts";
 import { probeJudge } from "../../judge/sites/probe.ts";
 import { judgeStatus } from "../../judge/status.ts";
-import { didYouMean } from "../../text/nearest.ts";
+import { oneOf } from "../../text/nearest.ts";
 import { messageOf, Problem } from "../../text/problem.ts";
 import { command, currentSettings, type ExitCode, JSON_FLAG } from "../command.ts";
-import { readHidden } from "../hidden-input.ts";
+import { readHidden } from "../input.ts";
 import { print, printJson, warn } from "../output.ts";
 import { printStatus } from "./typesafe-status.ts";
 
 const USER_FLAG = { user: { type: "boolean", description: "Write to your own settings, for every project" } } as const;
-
-function oneOf<const T extends string>(typed: string, choices: readonly T[]): T {
-  const choice = choices.find((known) => known === typed);
-  if (!choice) throw new Problem(`"${typed}" is not one of ${choices.join(", ")}${didYouMean(typed, choices)}`);
-  return choice;
-}
 
 /** Writes one setting, and says so. Exits with 1 if the other settings file keeps it from taking effect here. */
 async function set(name: string, value: string | number | boolean, user: boolean | undefined): Promise<ExitCode> {

@@ -1,11 +1,13 @@
 import { resolve } from "node:path";
+import { didYouMean } from "../../text/nearest.ts";
 import { count } from "../../text/phrases.ts";
 import { Problem } from "../../text/problem.ts";
 import { listCopies, namesCopy } from "../../undo/copies.ts";
 import { changesAnything, planLatest, type Restoration, restoreCopy } from "../../undo/restore.ts";
 import { openStore } from "../../undo/store.ts";
 import { command, currentSettings, type ExitCode, JSON_FLAG } from "../command.ts";
-import { confirm, inform, print, printJson, warn } from "../output.ts";
+import { atTerminal, confirm } from "../input.ts";
+import { inform, print, printJson, warn } from "../output.ts";
 import { hintIfOff, printCopy, printSteps } from "./undo/report.ts";
 
 const STEPS_SHOWN = 30;
@@ -28,6 +30,12 @@ function printOutcome(done: Restoration): void {
   if (done.backup) print(`To take this back: vf undo ${done.backup}`);
 }
 
+const SUBCOMMANDS = {
+  list: async () => (await import("./undo/list.ts")).list,
+  show: async () => (await import("./undo/show.ts")).show,
+  prune: async () => (await import("./undo/prune.ts")).prune,
+};
+
 export const undo = command({
   description: "Bring back what a command destroyed: vf undo [ID] [PATH...], by default the project's latest copy",
   variadic: true,
@@ -36,11 +44,7 @@ export const undo = command({
     yes: { type: "boolean", alias: "y", description: "Do not ask first" },
     ...JSON_FLAG,
   },
-  subCommands: {
-    list: async () => (await import("./undo/list.ts")).list,
-    show: async () => (await import("./undo/show.ts")).show,
-    prune: async () => (await import("./undo/prune.ts")).prune,
-  },
+  subCommands: SUBCOMMANDS,
   async run(args) {
     const settings = await currentSettings();
     const store = openStore(settings);
@@ -54,7 +58,8 @@ export const undo = command({
       : planLatest(store, settings.projectRoot, options);
     if (!plan) {
       const subject = first ? `for ${args._.join(" ")}` : "in this project";
-      warn(`no copy has anything to bring back ${subject}. See: vf undo list --all`);
+      const hint = first ? didYouMean(first, Object.keys(SUBCOMMANDS)) : "";
+      warn(`no copy has anything to bring back ${subject}${hint || "."} See: vf undo list --all`);
       hintIfOff(settings);
       if (args.json) printJson({ copy: null, files: [], git: [] });
       return 1;
@@ -63,7 +68,7 @@ export const undo = command({
 
     if (!args.yes) {
       report(plan, args.json);
-      if (args.json || !process.stdin.isTTY) throw new Problem("nothing was changed; add --yes to restore this");
+      if (args.json || !atTerminal()) throw new Problem("nothing was changed; add --yes to restore this");
       if (!(await confirm("Restore this?"))) {
         inform("Nothing was changed.");
         return 1;

@@ -2,9 +2,9 @@ import { oneLine } from "../../text/printable.ts";
 import { headline } from "../../workflow/run/narrate.ts";
 import { addUnit, removeUnit } from "../../workflow/state/edit.ts";
 import { requireState } from "../../workflow/state/file.ts";
+import { repeated } from "../arguments.ts";
 import { command, currentSettings, type ExitCode, JSON_FLAG } from "../command.ts";
 import { print, printJson, printTable } from "../output.ts";
-import { repeated } from "../repeated-flags.ts";
 
 const NAME = { name: { type: "positional", required: true, description: "The unit's name" } } as const;
 

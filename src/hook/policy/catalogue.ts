@@ -62,7 +62,7 @@ export function selectRules(entries: readonly RuleEntry[], name: string): RuleEn
     ({ id, programs }) => id === name || id.startsWith(`${name}.`) || programs.includes(name),
   );
   if (found.length > 0) return found;
-  const hint = didYouMean(name, ["test", ...entries.map(({ id }) => id)]);
+  const hint = didYouMean(name, ["test", "list", ...entries.flatMap(({ id, programs }) => [id, ...programs])]);
   throw new Problem(`no rule, family or program is called "${name}"${hint}`);
 }
 

@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
+import type { ArgsDef } from "citty";
 import { groundsOf } from "../../../brain/decision.ts";
 import { type AskHuman, askAtTerminal, type BrainDecision } from "../../../brain/index.ts";
 import { decideWithBrain, parseQuestion } from "../../../brain/wiring/index.ts";
@@ -9,7 +10,9 @@ import { type JsonObject, parseJsonObject } from "../../../config/json-file.ts";
 import { didYouMean } from "../../../text/nearest.ts";
 import { oneLine } from "../../../text/printable.ts";
 import { Problem } from "../../../text/problem.ts";
+import { repeated } from "../../arguments.ts";
 import { command, type ExitCode, JSON_FLAG } from "../../command.ts";
+import { readStdin } from "../../input.ts";
 import { inform, print, printJson } from "../../output.ts";
 import { soundSettings } from "./settings.ts";
 import { describeUsage, printTrace } from "./trace.ts";
@@ -18,21 +21,14 @@ const EXIT_CODES = { answer: 0, deny: 1, ask_human: 2 } as const;
 const NO_REQUEST = "give a request as JSON on stdin, or with --question\nSee: vf brain decide --help";
 
 async function requestOnStdin(): Promise<JsonObject> {
-  const text = process.stdin.isTTY ? "" : new TextDecoder().decode(await Bun.stdin.bytes());
+  const text = process.stdin.isTTY ? "" : await readStdin();
   if (text.trim() === "") throw new Problem(NO_REQUEST);
   return parseJsonObject(text, "stdin");
 }
 
-/** citty keeps only the last of a repeated flag. */
-function optionsIn(rawArgs: readonly string[]): JsonObject[] | undefined {
-  const typed = rawArgs.flatMap((arg, index) =>
-    arg === "--option" ? (rawArgs[index + 1] ?? []) : (/^--option=(.*)/s.exec(arg)?.[1] ?? []),
-  );
-  const options = typed.map((text) => {
-    const [id, ...label] = text.split("=");
-    return { id, label: label.join("=") || id };
-  });
-  return options.length > 0 ? options : undefined;
+function optionOf(typed: string): JsonObject {
+  const [id, ...label] = typed.split("=");
+  return { id, label: label.join("=") || id };
 }
 
 /** The terminal itself and not stdin, which may have carried the request. Undefined if there is none. */
@@ -58,32 +54,36 @@ function headline(decision: BrainDecision): string {
   return `Answer: ${decision.optionId === undefined ? "" : `[${decision.optionId}] `}${decision.text}`;
 }
 
+const ARGS = {
+  question: { type: "string", alias: "q", valueHint: "text", description: "What to decide; stdin is then not read" },
+  context: { type: "string", valueHint: "text", description: "The evidence" },
+  option: { type: "string", valueHint: "id=label", description: "One of the choices; repeat it for each" },
+  recommend: { type: "string", valueHint: "id", description: "The option that you would choose" },
+  risk: { type: "enum", options: [...RISKS], description: "Default: medium" },
+  fallback: { type: "enum", options: [...FALLBACKS], description: "If nothing decides. Default: ask_human" },
+  source: { type: "enum", options: [...SOURCES], description: "Who asks. Default: user" },
+  id: { type: "string", description: "A name for `vf brain outcome`. Default: a new one" },
+  mode: {
+    type: "enum",
+    options: [...MODES],
+    description: "Whether what is left open goes to you. Default: brain.mode",
+  },
+  trace: { type: "boolean", description: "Show the path through the tiers" },
+  ...JSON_FLAG,
+} as const satisfies ArgsDef;
+
 export const decide = command({
   description:
     "Decide a request, given as JSON on stdin or by flags. Exits 0 if answered, 1 if denied, 2 if it needs a person",
-  args: {
-    question: { type: "string", alias: "q", valueHint: "text", description: "What to decide; stdin is then not read" },
-    context: { type: "string", valueHint: "text", description: "The evidence" },
-    option: { type: "string", valueHint: "id=label", description: "One of the choices; repeat it for each" },
-    recommend: { type: "string", valueHint: "id", description: "The option that you would choose" },
-    risk: { type: "enum", options: [...RISKS], description: "Default: medium" },
-    fallback: { type: "enum", options: [...FALLBACKS], description: "If nothing decides. Default: ask_human" },
-    source: { type: "enum", options: [...SOURCES], description: "Who asks. Default: user" },
-    id: { type: "string", description: "A name for `vf brain outcome`. Default: a new one" },
-    mode: {
-      type: "enum",
-      options: [...MODES],
-      description: "Whether what is left open goes to you. Default: brain.mode",
-    },
-    trace: { type: "boolean", description: "Show the path through the tiers" },
-    ...JSON_FLAG,
-  },
+  example: 'vf brain decide -q "Deploy again?" --option retry="Deploy again" --option stop="Leave it"',
+  args: ARGS,
   async run(
     { question, context, recommend, risk, fallback, source, id, mode, trace, json },
     rawArgs,
   ): Promise<ExitCode> {
     const settings = await soundSettings();
-    const flags = Object.entries({ question, context, options: optionsIn(rawArgs), risk, fallback, source, id });
+    const options = repeated(ARGS, rawArgs, "option")?.map(optionOf);
+    const flags = Object.entries({ question, context, options, risk, fallback, source, id });
     const request = parseQuestion({
       ...(question === undefined && (await requestOnStdin())),
       ...Object.fromEntries(flags.filter(([, value]) => value !== undefined)),

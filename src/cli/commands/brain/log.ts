@@ -2,10 +2,11 @@ import { groundsOf } from "../../../brain/decision.ts";
 import { totalUsage } from "../../../brain/llm-call.ts";
 import { type DecisionRecord, OUTCOMES, recentDecisions, recordOutcome } from "../../../brain/wiring/records.ts";
 import { readBrain } from "../../../config/brain.ts";
+import { oneOf } from "../../../text/nearest.ts";
 import { count } from "../../../text/phrases.ts";
 import { oneLine } from "../../../text/printable.ts";
-import { Problem } from "../../../text/problem.ts";
 import { localTime } from "../../../text/time.ts";
+import { parseLimit } from "../../arguments.ts";
 import { command, currentSettings, type ExitCode, JSON_FLAG } from "../../command.ts";
 import { inform, print, printJson } from "../../output.ts";
 import { soundSettings } from "./settings.ts";
@@ -36,12 +37,8 @@ export const log = command({
     ...JSON_FLAG,
   },
   async run({ limit, trace, json }): Promise<ExitCode> {
-    if (limit !== undefined && !/^(?:\d{1,9}|all)$/.test(limit)) {
-      throw new Problem(`--limit takes a whole number or "all", not "${limit}"`);
-    }
     const settings = await currentSettings();
-    const most =
-      limit === "all" ? Number.POSITIVE_INFINITY : Number(limit ?? readBrain(settings).value.decisionLogMaxEntries);
+    const most = parseLimit(limit) ?? readBrain(settings).value.decisionLogMaxEntries;
     const decisions = recentDecisions(settings, most).reverse();
     const usage = totalUsage(decisions);
     if (json) printJson({ decisions, usage });
@@ -63,8 +60,7 @@ export const outcome = command({
     ...JSON_FLAG,
   },
   async run({ id, outcome: typed, detail, json }): Promise<ExitCode> {
-    const outcome = OUTCOMES.find((known) => known === typed);
-    if (!outcome) throw new Problem(`an outcome is ${OUTCOMES.join(" or ")}, not "${typed}"`);
+    const outcome = oneOf(typed, OUTCOMES);
     const record = await recordOutcome(await soundSettings(), id, outcome, detail);
     if (json) printJson(record);
     else print(oneLine(`Recorded a ${outcome} for ${id}: ${record.question}`, 240));

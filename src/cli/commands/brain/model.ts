@@ -1,6 +1,7 @@
 import { addModel, removeModel } from "../../../brain/wiring/configure.ts";
 import { type BrainStatus, brainStatus } from "../../../brain/wiring/status.ts";
 import { PROVIDERS } from "../../../config/brain.ts";
+import { oneOf } from "../../../text/nearest.ts";
 import { oneLine } from "../../../text/printable.ts";
 import { command, currentSettings, type ExitCode, JSON_FLAG } from "../../command.ts";
 import { print, printJson, printTable, warn } from "../../output.ts";
@@ -51,7 +52,7 @@ const add = command({
   async run(args): Promise<ExitCode> {
     const { provider, model, effort, json, "max-tokens": budget } = args;
     const status = await addModel(await currentSettings(), {
-      provider,
+      provider: oneOf(provider, PROVIDERS),
       model,
       baseUrl: args["base-url"],
       apiKeyEnv: args["api-key-env"],

@@ -5,7 +5,7 @@ import { printJson, printTable, warn } from "../../output.ts";
 import { soundSettings } from "./settings.ts";
 import { describeUsage } from "./trace.ts";
 
-/** About what the hook's default deadline leaves for a model. */
+/** About what `vf hook` leaves for a model when it is given no `--deadline`. */
 const HOOK_BUDGET_MS = 7500;
 
 export const test = command({
@@ -27,7 +27,7 @@ export const test = command({
     for (const { ok, label, durationMs } of results) {
       if (ok && durationMs > HOOK_BUDGET_MS) {
         warn(
-          `${label} would miss the hook's default deadline; lower its --effort, or give vf hook a longer --deadline`,
+          `${label} needs a hook with a longer --deadline than the default, such as the one that vf install registers`,
         );
       }
     }
