@@ -1,4 +1,5 @@
 // Runs the real clients named on the command line, or all five, with and without vf. Exits with 1 if a check fails.
+
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { codex, trustRecord } from "../../src/install/hosts/codex.ts";
@@ -6,7 +7,7 @@ import { registrationsOf } from "../../src/install/registration.ts";
 import { messageOf } from "../../src/text/problem.ts";
 import { writeTree } from "../bench/measure.ts";
 import { BINARY } from "../compile.ts";
-import { CLIENTS, type Client, type ClientName, clientsPath, type Permissions } from "./clients.ts";
+import { CLIENTS, type Client, type ClientName, chosenClients, type Permissions } from "./clients.ts";
 import { enterIsolation } from "./isolation.ts";
 import { inOrder, type Turn } from "./model.ts";
 import { openSession, type Session } from "./session.ts";
@@ -174,12 +175,7 @@ async function versionOf(name: ClientName): Promise<string> {
   return /\d+\.\d+\.\d+/.exec(await session.must(name, "--version"))?.[0] ?? "of unknown version";
 }
 
-const wanted = process.argv.slice(2);
-for (const name of (wanted.length > 0 ? wanted : Object.keys(CLIENTS)) as ClientName[]) {
-  if (!Object.hasOwn(CLIENTS, name) || !Bun.which(name, { PATH: clientsPath(hostsDir) })) {
-    console.error(`${name} is not one of the clients in ${hostsDir}: ${Object.keys(CLIENTS).join(", ")}`);
-    process.exit(2);
-  }
+for (const name of chosenClients(hostsDir)) {
   console.log(`${name} ${await versionOf(name)}`);
   for (const trial of TRIALS) {
     const failures = await failuresOf(name, trial).catch((error) => [messageOf(error)]);

@@ -1,10 +1,11 @@
 // Runs `vf review` and `vf orchestrate` with the real clients named on the command line, or all five, as engines.
 // Exits with 1 if a check fails.
+
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeTree } from "../bench/measure.ts";
 import { BINARY } from "../compile.ts";
-import { CLIENTS, type ClientName, clientsPath } from "./clients.ts";
+import { CLIENTS, type ClientName, chosenClients } from "./clients.ts";
 import { enterIsolation } from "./isolation.ts";
 import { inOrder, type Script, type Turn } from "./model.ts";
 import { openSession, type Session } from "./session.ts";
@@ -184,12 +185,7 @@ function report(title: string, claims: Claims): void {
   }
 }
 
-const wanted = process.argv.slice(2);
-for (const name of (wanted.length > 0 ? wanted : Object.keys(CLIENTS)) as ClientName[]) {
-  if (!Object.hasOwn(CLIENTS, name) || !Bun.which(name, { PATH: clientsPath(hostsDir) })) {
-    console.error(`${name} is not one of the clients in ${hostsDir}: ${Object.keys(CLIENTS).join(", ")}`);
-    process.exit(2);
-  }
+for (const name of chosenClients(hostsDir)) {
   report("review", await reviewing(name));
   for (const setup of Object.keys(SETUPS) as (keyof typeof SETUPS)[]) report(setup, await running(name, setup));
 }

@@ -12,6 +12,15 @@ export interface Block<T> {
   problems: string[];
 }
 
+/** A key that may be left out, with its description for editors. */
+export function setting<S extends v.GenericSchema, const D extends v.Default<S, undefined> = undefined>(
+  schema: S,
+  description: string,
+  byDefault?: D,
+) {
+  return v.optional(v.pipe(schema, v.description(description)), byDefault as D);
+}
+
 const NOT_AN_OBJECT = "is ignored: it must be an object, in braces";
 
 type Report = (key: string, complaint: string) => void;

@@ -1,18 +1,10 @@
 import * as v from "valibot";
-import { type Block, readBlock } from "./block.ts";
+import { type Block, readBlock, setting } from "./block.ts";
 import type { Settings } from "./settings.ts";
 
 export const CEILINGS = ["off", "low", "medium", "high", "all"] as const;
 export const PROVIDERS = ["anthropic", "openai"] as const;
 export const MODES = ["headless", "interactive"] as const;
-
-function setting<S extends v.GenericSchema, const D extends v.Default<S, undefined> = undefined>(
-  schema: S,
-  description: string,
-  byDefault?: D,
-) {
-  return v.optional(v.pipe(schema, v.description(description)), byDefault as D);
-}
 
 const whole = (least: number, most = 2 ** 31 - 1) =>
   v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { type Block, readBlock } from "./block.ts";
+import { type Block, readBlock, setting } from "./block.ts";
 import { isObject } from "./json.ts";
 import type { Settings, SettingsFile } from "./settings.ts";
 
@@ -13,8 +13,7 @@ const TEMPLATES = ["block-destructive", "flag-installs", "protect-secrets", "pro
 const USER_ONLY = ["history", "undo", "undoMaxDays", "undoMaxMegabytes"];
 
 const about = <S extends v.GenericSchema>(schema: S, description: string) => v.pipe(schema, v.description(description));
-const listOf = <S extends v.GenericSchema>(item: S, description: string) =>
-  v.optional(about(v.array(item), description), []);
+const list = <S extends v.GenericSchema>(item: S, description: string) => setting(v.array(item), description, []);
 
 const Text = v.pipe(v.string(), v.regex(/\S/, "it is empty"), v.maxLength(400, "it is longer than 400 characters"));
 const RaisedTier = v.picklist(["medium", "high", "critical"]);
@@ -33,19 +32,15 @@ const CommandPattern = v.pipe(
   ),
 );
 
-const Examples = v.optional(
-  about(
-    v.strictObject({
-      match: listOf(v.string(), "Commands that it must apply to."),
-      pass: listOf(v.string(), "Commands that it must not apply to."),
-    }),
-    "Checked by `vf rules test`. They are analysed, never run.",
-  ),
+const Examples = setting(
+  v.strictObject({
+    match: list(v.string(), "Commands that it must apply to."),
+    pass: list(v.string(), "Commands that it must not apply to."),
+  }),
+  "Checked by `vf rules test`. They are analysed, never run.",
 );
 
-const Folder = v.optional(
-  about(Text, "Only in this folder or below it: absolute, from ~, or from the project's root."),
-);
+const Folder = setting(Text, "Only in this folder or below it: absolute, from ~, or from the project's root.");
 
 const OwnRuleSchema = v.strictObject({
   id: about(
@@ -56,28 +51,28 @@ const OwnRuleSchema = v.strictObject({
     CommandPattern,
     "A program, its leading operands and flags it must have: `prisma migrate reset|deploy`.",
   ),
-  anyFlag: v.optional(about(v.array(Flag), "At least one of these flags must be given.")),
-  noFlag: v.optional(about(v.array(Flag), "Flags that make it harmless, such as --dry-run.")),
+  anyFlag: setting(v.array(Flag), "At least one of these flags must be given."),
+  noFlag: setting(v.array(Flag), "Flags that make it harmless, such as --dry-run."),
   in: Folder,
-  tier: v.optional(about(RaisedTier, "medium is logged, high needs a person, critical is blocked."), "high"),
-  reason: v.optional(about(Text, "What the command does, for the prompt or the refusal.")),
-  instead: v.optional(about(Text, "A safer command.")),
+  tier: setting(RaisedTier, "medium is logged, high needs a person, critical is blocked.", "high"),
+  reason: setting(Text, "What the command does, for the prompt or the refusal."),
+  instead: setting(Text, "A safer command."),
   examples: Examples,
 });
 
 const ExceptionSchema = v.strictObject({
   command: about(CommandPattern, "The whole command, word for word. End it with ... to admit further arguments."),
-  rules: v.optional(about(v.pipe(v.array(Text), v.minLength(1, "it names no rule")), "Only these rules' findings.")),
+  rules: setting(v.pipe(v.array(Text), v.minLength(1, "it names no rule")), "Only these rules' findings."),
   in: Folder,
-  on: v.optional(about(Text, "The ssh host or container where it runs. Without this, only on this machine.")),
-  reason: v.optional(about(Text, "Why it is safe here, for the log.")),
+  on: setting(Text, "The ssh host or container where it runs. Without this, only on this machine."),
+  reason: setting(Text, "Why it is safe here, for the log."),
   examples: Examples,
 });
 
 const ProtectedPathSchema = v.strictObject({
   path: about(Text, "A file or folder: absolute, from ~, or from the project's root. * and ** are wildcards."),
   tier: v.optional(RaisedTier, "high"),
-  reason: v.optional(about(Text, "Why it is protected.")),
+  reason: setting(Text, "Why it is protected."),
 });
 
 const CustomSchema = v.object({
@@ -89,22 +84,20 @@ const CustomSchema = v.object({
 });
 
 export const HooksSchema = v.object({
-  history: v.optional(about(v.boolean(), "Record each decision for `vf log` and `vf allow`. User's file only."), false),
-  undo: v.optional(about(v.boolean(), "Copy what a command would destroy, for `vf undo`. User's file only."), false),
-  undoMaxDays: v.optional(about(Amount, "Days for which an undo copy is kept. User's file only."), 14),
-  undoMaxMegabytes: v.optional(about(Amount, "Room for all undo copies together. User's file only."), 1024),
-  rules: listOf(OwnRuleSchema, "Your own rules, matched on each program that a command would run."),
-  exceptions: listOf(ExceptionSchema, "Commands that run without a question. A project's count after `vf trust`."),
-  protectedPaths: listOf(v.union([Text, ProtectedPathSchema]), "Paths that are not to be changed or deleted unasked."),
-  tiers: v.optional(
-    about(
-      v.record(v.string(), v.picklist(["low", "medium", "high", "critical"])),
-      "Another tier for a rule's findings, by id. A project's low and medium count after `vf trust`.",
-    ),
+  history: setting(v.boolean(), "Record each decision for `vf log` and `vf allow`. User's file only.", false),
+  undo: setting(v.boolean(), "Copy what a command would destroy, for `vf undo`. User's file only.", false),
+  undoMaxDays: setting(Amount, "Days for which an undo copy is kept. User's file only.", 14),
+  undoMaxMegabytes: setting(Amount, "Room for all undo copies together. User's file only.", 1024),
+  rules: list(OwnRuleSchema, "Your own rules, matched on each program that a command would run."),
+  exceptions: list(ExceptionSchema, "Commands that run without a question. A project's count after `vf trust`."),
+  protectedPaths: list(v.union([Text, ProtectedPathSchema]), "Paths that are not to be changed or deleted unasked."),
+  tiers: setting(
+    v.record(v.string(), v.picklist(["low", "medium", "high", "critical"])),
+    "Another tier for a rule's findings, by id. A project's low and medium count after `vf trust`.",
     {},
   ),
-  custom: listOf(CustomSchema, "VibeFlow's form of rule: a substring of the raw command or of a file tool's path."),
-  templates: v.optional(about(v.array(v.string()), "VibeFlow's choice of rule families. It has no effect in vf.")),
+  custom: list(CustomSchema, "VibeFlow's form of rule: a substring of the raw command or of a file tool's path."),
+  templates: setting(v.array(v.string()), "VibeFlow's choice of rule families. It has no effect in vf."),
 });
 
 type HooksBlock = v.InferOutput<typeof HooksSchema>;

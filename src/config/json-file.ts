@@ -1,11 +1,8 @@
-import { realpathSync, statSync } from "node:fs";
 import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import { writeAtomic } from "../state/atomic-write.ts";
+import { rewriteFile, writeAtomic } from "../state/atomic-write.ts";
 import { readText } from "../state/read-text.ts";
 import { Problem } from "../text/problem.ts";
 import { isObject, type JsonObject, parseStrictObject } from "./json.ts";
-
-export { isObject, type JsonObject };
 
 /** Sets the value at a path of keys; undefined removes it, and a last key of -1 appends to a list. */
 export type JsonEdit = readonly [path: JSONPath, value: unknown];
@@ -58,5 +55,5 @@ export function editJsonFile(path: string, edits: readonly JsonEdit[], newFileMo
   const edited = editJsonText(text ?? "", edits);
   parseJsonObject(edited, path);
   if (text === undefined) writeAtomic(path, edited, { mode: newFileMode });
-  else if (edited !== text) writeAtomic(realpathSync(path), edited, { mode: statSync(path).mode & 0o777 });
+  else if (edited !== text) rewriteFile(path, edited);
 }

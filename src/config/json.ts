@@ -1,5 +1,7 @@
 // What the hook needs on every call. json-file.ts has the rest, and a parser that takes a millisecond to load.
 
+import { orUndefined } from "../text/problem.ts";
+
 export type JsonObject = Record<string, unknown>;
 
 export function isObject(value: unknown): value is JsonObject {
@@ -8,10 +10,11 @@ export function isObject(value: unknown): value is JsonObject {
 
 /** Undefined unless `text` is an object in strict JSON. */
 export function parseStrictObject(text: string): JsonObject | undefined {
-  try {
-    const data: unknown = JSON.parse(text);
-    return isObject(data) ? data : undefined;
-  } catch {
-    return undefined;
-  }
+  const data: unknown = orUndefined(() => JSON.parse(text));
+  return isObject(data) ? data : undefined;
+}
+
+/** The value at a path of keys, or undefined. */
+export function valueAt(data: unknown, keys: readonly (string | number)[]): unknown {
+  return keys.reduce((value, key) => (value as JsonObject | null | undefined)?.[key], data);
 }

@@ -41,3 +41,8 @@ export function misplacedBlocks({ project }: Settings): string[] {
   if (project?.data.brain === undefined) return [];
   return [`${project.path}: brain is ignored: it counts only in the user's settings`];
 }
+
+/** The stray keys that look meant for vf. */
+export function mistakenKeys(settings: Settings): string[] {
+  return strayKeys(settings).flatMap(({ problem, mistaken }) => (mistaken ? problem : []));
+}

@@ -1,21 +1,20 @@
 import { type JsonSchema, toJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";
+import { setting } from "./block.ts";
 import { BrainSchema } from "./brain.ts";
 import { HooksSchema } from "./hooks.ts";
 import { SETTINGS_VERSION } from "./settings.ts";
 import { TypesafeSchema } from "./typesafe.ts";
 import { WorkflowSchema } from "./workflow.ts";
 
-const block = (schema: v.GenericSchema, description: string) => v.optional(v.pipe(schema, v.description(description)));
-
 const FileSchema = v.pipe(
   v.looseObject({
     $schema: v.optional(v.string()),
-    version: block(v.literal(SETTINGS_VERSION), "The format of this file."),
-    hooks: block(HooksSchema, "The guard: own rules, exceptions, protected paths, the history and undo."),
-    typesafe: block(TypesafeSchema, "The judge, a second opinion that can only add scrutiny."),
-    brain: block(BrainSchema, "The brain, which decides for an absent person. Read only from the user's file."),
-    workflow: block(WorkflowSchema, "vf review, vf verify and vf orchestrate."),
+    version: setting(v.literal(SETTINGS_VERSION), "The format of this file."),
+    hooks: setting(HooksSchema, "The guard: own rules, exceptions, protected paths, the history and undo."),
+    typesafe: setting(TypesafeSchema, "The judge, a second opinion that can only add scrutiny."),
+    brain: setting(BrainSchema, "The brain, which decides for an absent person. Read only from the user's file."),
+    workflow: setting(WorkflowSchema, "vf review, vf verify and vf orchestrate."),
   }),
   v.title("vf settings"),
   v.description("~/.vibeflow/SETTINGS.json, or a project's .vibeflow/SETTINGS.json."),

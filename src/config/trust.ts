@@ -102,11 +102,6 @@ export function untrustedParts({ parts }: TrustStatus): TrustPart[] {
   return parts.filter(({ state }) => state !== "trusted").map(({ part }) => part);
 }
 
-/** Whether `part` of the project's settings may count. An absent part needs no trust. */
-export function isProjectTrusted(settings: Settings, part: TrustPart): boolean {
-  return !untrustedParts(trustStatus(settings)).includes(part);
-}
-
 /** One sentence for each part that is being ignored. */
 export function trustProblems(settings: Settings, status = trustStatus(settings)): string[] {
   const ignored = status.parts.flatMap(({ part, state }) => {

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { type Block, readBlock } from "./block.ts";
+import { type Block, readBlock, setting } from "./block.ts";
 import { HOOK_BUS_LOCK_RETRIES_MAX, HOOK_TIMEOUT_CAP_MS } from "./hook-budget.ts";
 import { isObject } from "./json.ts";
 import type { Settings, SettingsFile } from "./settings.ts";
@@ -45,25 +45,22 @@ const BOUNDS = [
 ] as const;
 
 function toggle(fallback: boolean, description: string) {
-  return v.optional(
-    v.pipe(v.boolean("it must be true or false, without quotes"), v.description(description)),
-    fallback,
-  );
+  return setting(v.boolean("it must be true or false, without quotes"), description, fallback);
 }
 
 function amount(key: NumberKey, fallback: number, description: string) {
-  const range = v.description<number, string>(`${description} (${RANGES[key].min} to ${RANGES[key].max})`);
-  return v.optional(v.pipe(v.number("it must be a number, without quotes"), range), fallback);
+  const { min, max } = RANGES[key];
+  return setting(v.number("it must be a number, without quotes"), `${description} (${min} to ${max})`, fallback);
 }
 
 export const TypesafeSchema = v.object({
   enabled: toggle(false, "Ask TypeSafe System One for a second opinion; sends commands, diffs and specs to it"),
-  model: v.optional(
+  model: setting(
     v.pipe(
       v.string("it must be a model id, in quotes"),
       v.regex(MODEL_ID, "it must be a model id, such as jev-latest"),
-      v.description("The model's id"),
     ),
+    "The model's id",
     "jev-latest",
   ),
   timeoutMs: amount("timeoutMs", 3_000, "Time for one call and its retry, outside the hook"),
@@ -75,11 +72,9 @@ export const TypesafeSchema = v.object({
   judgeScoreLevels: amount("judgeScoreLevels", 3, "The top level of the goal score, which starts at 0"),
   judgePassLevel: amount("judgePassLevel", 2, "The lowest level that passes; at most judgeScoreLevels"),
   judgeTestFloor: amount("judgeTestFloor", 0.5, "A change fails if the chance that it brings tests is lower"),
-  reviewerEngine: v.optional(
-    v.pipe(
-      v.picklist(["unit", "global"], 'it must be "unit" or "global"'),
-      v.description("Whether a unit's review goes by the unit's own engine or the run's"),
-    ),
+  reviewerEngine: setting(
+    v.picklist(["unit", "global"], 'it must be "unit" or "global"'),
+    "Whether a unit's review goes by the unit's own engine or the run's",
     "unit",
   ),
   failStreakLimit: amount("failStreakLimit", 2, "Failures in a row that open the breaker"),
@@ -87,19 +82,17 @@ export const TypesafeSchema = v.object({
   cooldownCapMs: amount("cooldownCapMs", 900_000, "The longest pause; at least cooldownBaseMs"),
   maxCalls: amount("maxCalls", 20, "Calls in one run, for each of the three buckets"),
   redactSecrets: toggle(false, "Mask recognisable secrets before anything is sent"),
-  callSites: v.optional(
-    v.pipe(
-      v.object(
-        {
-          reviewer: toggle(true, "Score a diff before the engine reviews it"),
-          risk: toggle(true, "Rate a shell command before it runs"),
-          goalCoverage: toggle(true, "Score a diff against the goal in vf verify"),
-          planner: toggle(true, "Suggest an engine for a unit"),
-        },
-        "it must be an object, in braces",
-      ),
-      v.description("Where the judge is asked"),
+  callSites: setting(
+    v.object(
+      {
+        reviewer: toggle(true, "Score a diff before the engine reviews it"),
+        risk: toggle(true, "Rate a shell command before it runs"),
+        goalCoverage: toggle(true, "Score a diff against the goal in vf verify"),
+        planner: toggle(true, "Suggest an engine for a unit"),
+      },
+      "it must be an object, in braces",
     ),
+    "Where the judge is asked",
     {},
   ),
 });

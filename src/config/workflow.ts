@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { type Block, readBlock } from "./block.ts";
+import { type Block, readBlock, setting } from "./block.ts";
 import { isObject } from "./json.ts";
 import type { Settings } from "./settings.ts";
 
@@ -15,17 +15,17 @@ const DAY = 86_400;
 function whole(fallback: number, least: number, most: number, description: string) {
   const range = `it must be a whole number from ${least} to ${most}`;
   const inRange = v.pipe(v.number(range), v.integer(range), v.minValue(least, range), v.maxValue(most, range));
-  return v.optional(v.pipe(inRange, v.description(description)), fallback);
+  return setting(inRange, description, fallback);
 }
 
 function engine(description: string) {
   const name = v.picklist(ENGINE_NAMES, `it must be one of ${ENGINE_NAMES.join(", ")}`);
-  return v.optional(v.pipe(name, v.description(description)));
+  return setting(name, description);
 }
 
 function commands(description: string) {
   const line = v.pipe(v.string("it must be a command line, in quotes"), v.regex(/\S/, "it is empty"));
-  return v.optional(v.pipe(v.array(line, "it must be a list of command lines"), v.description(description)), []);
+  return setting(v.array(line, "it must be a list of command lines"), description, []);
 }
 
 export const WorkflowSchema = v.object({

@@ -86,5 +86,5 @@ export async function decide(request: HookRequest, env: Env): Promise<Verdict> {
     await appendRecord(settings.userRoot, recordOf(request, verdict, offer?.approval));
   }
   const notes = [...verdict.notes, ...(offer ? [offer.note] : []), ...settingsNotes(policy, verdict)];
-  return { ...verdict, approvalCode: offer?.approval?.code, notes };
+  return { ...verdict, notes };
 }

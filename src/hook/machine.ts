@@ -1,6 +1,7 @@
 import type { Stats } from "node:fs";
 import type { Env } from "../config/paths.ts";
 import { exists } from "../state/exists.ts";
+import { orUndefined } from "../text/problem.ts";
 import { MAX_COMMAND_BYTES } from "./shell/limits.ts";
 import type { Machine } from "./shell/machine.ts";
 
@@ -8,11 +9,7 @@ import type { Machine } from "./shell/machine.ts";
 const fs = () => process.getBuiltinModule("node:fs");
 
 function statOf(path: string): Stats | undefined {
-  try {
-    return exists(path) ? fs().statSync(path) : undefined;
-  } catch {
-    return undefined;
-  }
+  return exists(path) ? orUndefined(() => fs().statSync(path)) : undefined;
 }
 
 /** This machine, as the shell stage sees it. */
@@ -28,12 +25,8 @@ export function thisMachine(env: Env): Machine {
       const stats = statOf(path);
       // Reading a named pipe or a device could wait for ever.
       if (!stats?.isFile() || stats.size > MAX_COMMAND_BYTES) return undefined;
-      try {
-        const text = new TextDecoder().decode(fs().readFileSync(path));
-        return text.includes("\0") ? undefined : text;
-      } catch {
-        return undefined;
-      }
+      const text = orUndefined(() => new TextDecoder().decode(fs().readFileSync(path)));
+      return text?.includes("\0") ? undefined : text;
     },
   };
 }

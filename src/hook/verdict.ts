@@ -74,7 +74,6 @@ export interface Verdict {
   notes: string[];
   raisedByJudge?: boolean;
   settledBy?: "approval" | "brain";
-  approvalCode?: string;
   /** The undo copy that was made, and whether it holds everything that the `high` findings would lose. */
   copy?: { id: string; coversHighFindings: boolean };
 }

@@ -1,10 +1,11 @@
 // A host's file on disk. It is often a link into a folder of dotfiles, and in a repository it is somebody else's.
+
 import { existsSync, lstatSync, readlinkSync, realpathSync, rmSync, statSync } from "node:fs";
-import { join, sep } from "node:path";
 import { findUp } from "../config/paths.ts";
 import type { Scope } from "../config/settings.ts";
-import { writeAtomic } from "../state/atomic-write.ts";
+import { rewriteFile, writeAtomic } from "../state/atomic-write.ts";
 import { readText } from "../state/read-text.ts";
+import { isWithin } from "../state/within.ts";
 import { Problem } from "../text/problem.ts";
 import type { HostFile, Place } from "./hosts/setup.ts";
 
@@ -20,7 +21,7 @@ export function checkLinks(path: string, scope: Scope, { projectRoot }: Place): 
   const existing = findUp(path, (part) => existsSync(part) || isLink(part)) ?? path;
   if (!existsSync(existing)) throw new Problem(`${existing} is a link to ${readlinkSync(existing)}, which is missing`);
   const real = realpathSync(existing);
-  if (scope === "project" && !join(real, sep).startsWith(join(realpathSync(projectRoot), sep))) {
+  if (scope === "project" && !isWithin(real, realpathSync(projectRoot))) {
     throw new Problem(`${existing} leads to ${real}, outside the project`);
   }
 }
@@ -30,5 +31,5 @@ export function saveHostFile({ path, text: before }: HostFile, text: string | un
   const empty = path.endsWith(".json") ? "{}\n" : "";
   if (before === undefined) writeAtomic(path, text ?? empty, { mode: scope === "user" ? 0o600 : 0o644 });
   else if (text === undefined && !isLink(path)) rmSync(path);
-  else writeAtomic(realpathSync(path), text ?? empty, { mode: statSync(path).mode & 0o777 });
+  else rewriteFile(path, text ?? empty);
 }

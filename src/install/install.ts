@@ -1,12 +1,14 @@
 import { isAbsolute } from "node:path";
-import { isObject, type JsonEdit } from "../config/json-file.ts";
+import { isObject, valueAt } from "../config/json.ts";
+import type { JsonEdit } from "../config/json-file.ts";
 import { type Scope, type Settings, settingsPath, updateSettings } from "../config/settings.ts";
 import type { HostName } from "../hook/hosts/host.ts";
 import { codeOf, messageOf, Problem } from "../text/problem.ts";
 import { type Argv, argvFor, commandLine, hookArgv, isThisBinary, locate } from "./hook-command.ts";
 import { checkLinks, readHostFile, saveHostFile } from "./host-file.ts";
 import { HOST_NAMES, isPresent, setupsNamed } from "./hosts/index.ts";
-import { type HostFile, type HostSetup, hasByteOrderMark, type Place, valueAt } from "./hosts/setup.ts";
+import { hasByteOrderMark } from "./hosts/obstacles.ts";
+import type { HostFile, HostSetup, Place } from "./hosts/setup.ts";
 import { registrationsOf } from "./registration.ts";
 
 export interface Request {

@@ -1,7 +1,9 @@
 // The only module of the judge that loads ofetch. Import it lazily, when a request is about to go out.
+
 import { ofetch } from "ofetch";
 import * as v from "valibot";
 import { version } from "../../package.json";
+import { orUndefined } from "../text/problem.ts";
 import { isLoopback } from "./endpoint.ts";
 import { classifyStatus, type Failure, isRetried } from "./failure.ts";
 import { type Inquiry, type Reading, Reply } from "./wire.ts";
@@ -33,11 +35,7 @@ async function readJson({ body }: Response): Promise<unknown> {
     if (size > MAX_REPLY_BYTES) return undefined;
     chunks.push(chunk);
   }
-  try {
-    return JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)));
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => JSON.parse(new TextDecoder().decode(Buffer.concat(chunks))));
 }
 
 async function attempt<T extends Reading>(

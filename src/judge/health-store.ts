@@ -1,8 +1,9 @@
-import { existsSync, lstatSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import type { Typesafe } from "../config/typesafe.ts";
 import { writeAtomic } from "../state/atomic-write.ts";
+import { readStored } from "../state/stored-json.ts";
 import { messageOf, Problem } from "../text/problem.ts";
 import { type BreakerPolicy, type Health, HealthSchema, IDLE } from "./breaker.ts";
 import { LANES, type Lane } from "./lanes.ts";
@@ -50,14 +51,7 @@ async function locked<T>(userRoot: string, waitMs: number, work: () => T): Promi
   return withLock(healthLockPath(userRoot), waitMs, work);
 }
 
-function readFile(path: string): HealthFile {
-  try {
-    if (!lstatSync(path, { throwIfNoEntry: false })?.isFile()) return IDLE;
-    return v.parse(HealthFileSchema, JSON.parse(readFileSync(path, "utf8")));
-  } catch {
-    return IDLE;
-  }
-}
+const readFile = (path: string): HealthFile => readStored(path, HealthFileSchema) ?? IDLE;
 
 function writeFile(path: string, file: HealthFile): void {
   writeAtomic(path, `${JSON.stringify(file, null, 2)}\n`, { locked: true });

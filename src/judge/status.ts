@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { isObject } from "../config/json.ts";
-import { strayKeys, unreadableFiles } from "../config/layout.ts";
+import { mistakenKeys, unreadableFiles } from "../config/layout.ts";
 import type { Settings, SettingsFile } from "../config/settings.ts";
 import { readTypesafe, type Typesafe } from "../config/typesafe.ts";
 import { KEY_VARIABLE, type KeySource, keyFilePath, resolveKey } from "../config/typesafe-key.ts";
@@ -96,7 +96,7 @@ function overruler({ user, project }: Settings): string | undefined {
 function fileProblems(settings: Settings): string[] {
   return [
     ...unreadableFiles(settings).map((problem) => `${problem}; the judge is off until that is fixed`),
-    ...strayKeys(settings).flatMap(({ problem, mistaken }) => (mistaken ? problem : [])),
+    ...mistakenKeys(settings),
   ];
 }
 

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../config/json-file.ts";
+import { isObject, type JsonObject } from "../config/json.ts";
 import type { Settings } from "../config/settings.ts";
 import { readTypesafe } from "../config/typesafe.ts";
 import { resolveKey } from "../config/typesafe-key.ts";

@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 
 export interface WriteOptions {
@@ -21,4 +21,9 @@ export function writeAtomic(path: string, content: string, { mode = 0o600, locke
     rmSync(temp, { force: true });
     throw error;
   }
+}
+
+/** The same for somebody's existing file: it keeps its mode, and a link to it stays a link. */
+export function rewriteFile(path: string, content: string): void {
+  writeAtomic(realpathSync(path), content, { mode: statSync(path).mode & 0o777 });
 }

@@ -2,7 +2,7 @@
 // (U+F780 to U+F7FF), which survives JSON and node:path. A name that really holds one is kept byte by byte too.
 import { isUtf8 } from "node:buffer";
 import { readdirSync, realpathSync } from "node:fs";
-import { basename, dirname, join, sep } from "node:path";
+import { basename, dirname, join } from "node:path";
 
 const ESCAPE_BASE = 0xf700;
 const ESCAPED = /[\uf780-\uf7ff]/;
@@ -51,11 +51,6 @@ export function realFolder(folder: string): string {
   } catch {
     return dirname(folder) === folder ? folder : join(realFolder(dirname(folder)), basename(folder));
   }
-}
-
-/** Whether `path` is `folder` or lies under it. */
-export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }
 
 /** The folders above `path`, nearest first. */

@@ -1,10 +1,11 @@
 import { basename, dirname, join } from "node:path";
 import type { Env } from "../config/paths.ts";
+import { isWithin } from "../state/within.ts";
 import { listOf } from "../text/phrases.ts";
 import { Problem } from "../text/problem.ts";
 import { type Change, compare, type FileAction } from "./compare.ts";
 import { type Copy, describeCopy, findSlot, listCopies } from "./copies.ts";
-import { isWithin, parentsOf, realFolder } from "./file-names.ts";
+import { parentsOf, realFolder } from "./file-names.ts";
 import { gitRunner } from "./git.ts";
 import { type Entry, type Manifest, readManifest } from "./manifest.ts";
 import { type GitStep, restoreRefs, restoreStaged } from "./repository.ts";
@@ -60,6 +61,10 @@ export function narrow(manifest: Manifest, paths: readonly string[] = []): Manif
 
 export function stepOf({ entry: { path, type }, action, reason }: Change): FileStep {
   return { path, type, action, reason };
+}
+
+export function blockedIn({ files, git }: Restoration): (FileStep | GitStep)[] {
+  return [...files, ...git].filter(({ action }) => action === "blocked");
 }
 
 export function changesAnything({ files, git }: Pick<Restoration, "files" | "git">): boolean {

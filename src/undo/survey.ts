@@ -1,7 +1,8 @@
 import { lstatSync, readlinkSync, type Stats } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
+import { isWithin } from "../state/within.ts";
 import { codeOf } from "../text/problem.ts";
-import { exactPaths, isWithin, nameOf, namesIn, onDisk, realFolder } from "./file-names.ts";
+import { exactPaths, nameOf, namesIn, onDisk, realFolder } from "./file-names.ts";
 import type { Entry } from "./manifest.ts";
 
 /** Something that was wanted and is not in the copy. */

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isObject, readJsonObject } from "../config/json-file.ts";
+import { isObject } from "../config/json.ts";
+import { readJsonObject } from "../config/json-file.ts";
 import { analyse } from "../hook/analyse.ts";
 import { loadPolicy } from "../hook/policy/load.ts";
 import { interrupts } from "../hook/verdict.ts";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadSettings } from "../../src/config/settings.ts";
-import { isProjectTrusted, revokeTrust, trustProblems, trustProject } from "../../src/config/trust.ts";
+import { revokeTrust, trustProblems, trustProject, trustStatus, untrustedParts } from "../../src/config/trust.ts";
 import { sandbox, writeFiles } from "../support/sandbox.ts";
 
 const LOWERING = { hooks: { exceptions: [{ command: "terraform destroy", reason: "scratch" }] } };
@@ -11,7 +11,11 @@ function project() {
   const box = sandbox();
   box.commit({ ".vibeflow/SETTINGS.json": LOWERING });
   const at = (cwd = box.project, env = {}) => loadSettings(cwd, { ...box.env, ...env });
-  return { ...box, at, trusted: async (...args) => isProjectTrusted(await at(...args), "hooks.exceptions") };
+  return {
+    ...box,
+    at,
+    trusted: async (...args) => !untrustedParts(trustStatus(await at(...args))).includes("hooks.exceptions"),
+  };
 }
 
 test("trust holds for the content, however it is laid out and whatever else changes", async () => {

@@ -1,10 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { claudePayload, sandbox } from "../support/sandbox.ts";
+import { claudePayload, RISKY, sandbox } from "../support/sandbox.ts";
 import { atTerminal } from "../support/terminal.ts";
-
-const RISKY = "terraform destroy -auto-approve";
 
 function guarded(hooks = { history: true }) {
   const box = sandbox();

@@ -3,9 +3,8 @@ import { mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "n
 import { dirname, join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { historyLog } from "../../src/hook/history/store.ts";
-import { claudePayload, sandbox, VF } from "../support/sandbox.ts";
-
-const RISKY = "terraform destroy -auto-approve";
+import { canMount } from "../support/mounts.ts";
+import { claudePayload, RISKY, sandbox, VF } from "../support/sandbox.ts";
 
 function recording() {
   const box = sandbox();
@@ -39,8 +38,6 @@ test.runIf(process.platform === "linux")("a full disk changes no verdict", async
 });
 
 // File modes mean nothing to root, so this takes a real read-only mount.
-const canMount = spawnSync("unshare", ["-rm", "mount", "-t", "tmpfs", "none", "/tmp"]).status === 0;
-
 test.runIf(canMount)("a read-only disk changes no verdict", async () => {
   const box = recording();
   const script = 'mount --bind "$HOME" "$HOME" && mount -o remount,ro,bind "$HOME" && exec "$0" hook';

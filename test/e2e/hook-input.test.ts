@@ -1,9 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { PAYLOADS, SHELL_CALLS } from "../support/payloads.ts";
-import { createSandbox, sandbox } from "../support/sandbox.ts";
+import { createSandbox, RISKY, sandbox } from "../support/sandbox.ts";
 
-const RISKY = "terraform destroy -auto-approve";
 const MIB = 1024 * 1024;
 const SILENT = { code: 0, stdout: "", stderr: "" };
 

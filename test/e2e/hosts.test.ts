@@ -3,9 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { HOOK_FILES, machine } from "../support/hosts.ts";
 import { PAYLOADS, SHELL_CALLS } from "../support/payloads.ts";
-import { sandbox, VF } from "../support/sandbox.ts";
-
-const RISKY = "terraform destroy -auto-approve";
+import { RISKY, sandbox, VF } from "../support/sandbox.ts";
 
 test.each([
   ["claude", '"permissionDecision":"ask"', 0],

@@ -1,9 +1,8 @@
 import { expect, test } from "vitest";
 import committedSchema from "../../settings.schema.json";
-import { sandbox } from "../support/sandbox.ts";
+import { RISKY, sandbox } from "../support/sandbox.ts";
 import { atTerminal } from "../support/terminal.ts";
 
-const RISKY = "terraform destroy -auto-approve";
 const MIGRATE = {
   id: "migrate",
   command: "prisma migrate",

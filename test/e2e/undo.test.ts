@@ -1,7 +1,8 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { canMount } from "../support/mounts.ts";
 import { claudePayload, VF } from "../support/sandbox.ts";
 import { guarded } from "../undo/guarded.ts";
 import { snapshot, writeAwkwardFiles } from "../undo/support.ts";
@@ -227,8 +228,6 @@ function withHookInput(box, prefix, script) {
     encoding: "utf8",
   });
 }
-
-const canMount = spawnSync("unshare", ["-rm", "mount", "-t", "tmpfs", "none", "/tmp"]).status === 0;
 
 test.runIf(canMount)("a full disk is said in the prompt and leaves nothing in the store", () => {
   const script = 'mount -t tmpfs -o size=128k none "$STORE" && "$VF" hook && echo "left: $(ls -A "$STORE")."';

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { writeAtomic } from "../../src/state/atomic-write.ts";
 import { exists } from "../../src/state/exists.ts";
-import { appendLine, readNewestFirst } from "../../src/state/line-log.ts";
+import { appendLine } from "../../src/state/line-log.ts";
+import { readNewestFirst } from "../../src/state/line-log-reader.ts";
 import { acquireLock, withLock } from "../../src/state/lock.ts";
 import { sandbox } from "../support/sandbox.ts";
 

@@ -6,6 +6,9 @@ import { onTestFinished } from "vitest";
 
 export const VF = resolve(import.meta.dirname, "../../dist/vf");
 
+/** A command that is `high` whatever is on the disk. */
+export const RISKY = "terraform destroy -auto-approve";
+
 /** Writes `{ "src/a.ts": "text", "b.json": { as: "JSON" } }` under `root`. */
 export function writeFiles(root, files) {
   for (const [name, content] of Object.entries(files)) {

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import * as v from "valibot";
 import { requireUserRoot, type Settings } from "../../config/settings.ts";
-import { appendLine, type LineLog, readNewestFirst } from "../../state/line-log.ts";
+import { appendLine, type LineLog } from "../../state/line-log.ts";
+import { readNewestFirst } from "../../state/line-log-reader.ts";
 import { fieldsOf } from "../text.ts";
 
 /** Of pool.json, and of each line of the two logs. Anything with another version is passed over. */

@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import type { BrainSettings } from "../../config/brain.ts";
-import { readJsonObject } from "../../config/json-file.ts";
 import type { Settings } from "../../config/settings.ts";
 import { writeAtomic } from "../../state/atomic-write.ts";
+import { readStored } from "../../state/stored-json.ts";
 import { BrainCircuitBreaker } from "../circuit.ts";
 import { brainFile, FORMAT_VERSION } from "./files.ts";
 
@@ -24,13 +24,7 @@ type Pool = v.InferOutput<typeof PoolSchema>;
 export function poolState(settings: Settings, config: BrainSettings) {
   const path = brainFile(settings, "pool.json");
 
-  function read(): Pool {
-    try {
-      return v.parse(PoolSchema, readJsonObject(path));
-    } catch {
-      return { version: FORMAT_VERSION, turn: 0 };
-    }
-  }
+  const read = (): Pool => readStored(path, PoolSchema) ?? { version: FORMAT_VERSION, turn: 0 };
 
   /** Gives the state as it was before the change. */
   async function update(change: (pool: Pool) => Partial<Pool>): Promise<Pool | undefined> {

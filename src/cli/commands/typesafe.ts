@@ -1,3 +1,4 @@
+import { valueAt } from "../../config/json.ts";
 import { CALL_SITES, readTypesafe } from "../../config/typesafe.ts";
 import { KEY_VARIABLE, saveKey } from "../../config/typesafe-key.ts";
 import { updateTypesafe } from "../../config/typesafe-update.ts";
@@ -23,7 +24,7 @@ async function set(name: string, value: string | number | boolean, user: boolean
   print(`typesafe.${name} is now ${value} in ${path}`);
 
   const settings = await currentSettings();
-  const effective = keys.reduce<unknown>((inner, key) => Reflect.get(Object(inner), key), readTypesafe(settings).value);
+  const effective = valueAt(readTypesafe(settings).value, keys);
   if (effective === value) return 0;
   const other = user ? settings.project : settings.user;
   warn(`here it is still ${effective}, because ${other?.problem ?? `${other?.path} overrules it`}`);

@@ -3,7 +3,7 @@ import { didYouMean } from "../../text/nearest.ts";
 import { count } from "../../text/phrases.ts";
 import { Problem } from "../../text/problem.ts";
 import { listCopies, namesCopy } from "../../undo/copies.ts";
-import { changesAnything, planLatest, type Restoration, restoreCopy } from "../../undo/restore.ts";
+import { blockedIn, changesAnything, planLatest, type Restoration, restoreCopy } from "../../undo/restore.ts";
 import { openStore } from "../../undo/store.ts";
 import { command, currentSettings, type ExitCode, JSON_FLAG } from "../command.ts";
 import { atTerminal, confirm } from "../input.ts";
@@ -11,8 +11,6 @@ import { inform, print, printJson, warn } from "../output.ts";
 import { hintIfOff, printCopy, printSteps } from "./undo/report.ts";
 
 const STEPS_SHOWN = 30;
-
-const blockedIn = ({ files, git }: Restoration) => [...files, ...git].filter(({ action }) => action === "blocked");
 
 function report(restoration: Restoration, json: boolean | undefined): ExitCode {
   if (json) printJson(restoration);

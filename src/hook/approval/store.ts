@@ -1,9 +1,8 @@
 import { readdirSync, rmSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
-import * as v from "valibot";
 import { writeAtomic } from "../../state/atomic-write.ts";
 import { withLock } from "../../state/lock.ts";
-import { readText } from "../../state/read-text.ts";
+import { readStored } from "../../state/stored-json.ts";
 import { Problem } from "../../text/problem.ts";
 import { grantPath, grantsFolder } from "./code.ts";
 import { afterUse, type Caller, GRANT_VERSION, type Grant, GrantSchema, isSpent } from "./grant.ts";
@@ -13,13 +12,7 @@ const LOCK_WAIT_MS = 3000;
 const lockPath = (userRoot: string) => join(grantsFolder(userRoot), "lock");
 
 /** A damaged grant is no grant. */
-function readGrant(path: string): Grant | undefined {
-  try {
-    return v.parse(GrantSchema, JSON.parse(readText(path) ?? ""));
-  } catch {
-    return undefined;
-  }
-}
+const readGrant = (path: string) => readStored(path, GrantSchema);
 
 /** Records a person's yes, and clears away the grants that can no longer be used. */
 export async function addGrant(userRoot: string, fingerprint: string, clock = Date.now): Promise<void> {

@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import type { Settings } from "../../config/settings.ts";
-import { endOf, type Position, readBackward, readForward } from "../../state/line-log.ts";
+import { endOf, type Position, readBackward, readForward } from "../../state/line-log-reader.ts";
+import { isWithin } from "../../state/within.ts";
 import { Problem } from "../../text/problem.ts";
-import { isWithin } from "../shell/paths.ts";
 import { DECISIONS, type Decision } from "../verdict.ts";
 import { type HistoryRecord, HistoryRecordSchema } from "./record.ts";
 import { historyLog } from "./store.ts";

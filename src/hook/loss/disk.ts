@@ -1,5 +1,5 @@
 import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
-import { codeOf } from "../../text/problem.ts";
+import { codeOf, orUndefined } from "../../text/problem.ts";
 import { fromNative, nameOf, parentOf } from "../shell/paths.ts";
 
 /** `special` is a device, a pipe or a socket. */
@@ -32,14 +32,6 @@ function kindOf(entry: Stats | Dirent): Kind {
   return entry.isFile() ? "file" : "special";
 }
 
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
-
 export function childOf(folder: string, name: string): string {
   return folder.endsWith("/") ? folder + name : `${folder}/${name}`;
 }
@@ -66,20 +58,20 @@ export function openDisk(deadline: number): Disk {
     list(folder) {
       const start = performance.now();
       if (listingMs > LONGEST_LISTING_MS || start > deadline) return undefined;
-      const entries = attempt(() => readdirSync(folder, { withFileTypes: true }));
+      const entries = orUndefined(() => readdirSync(folder, { withFileTypes: true }));
       listingMs += performance.now() - start;
       return entries?.map((entry) => ({ path: childOf(folder, entry.name), kind: kindOf(entry) }));
     },
     real(path) {
       // Without /proc, realpath fails even on what exists; the path as written is then the best there is.
       const existing = lineage(path).find((each) => reals.has(each) || disk.stat(each)) ?? path;
-      const real = reals.get(existing) ?? fromNative(attempt(() => realpathSync(existing)) ?? existing);
+      const real = reals.get(existing) ?? fromNative(orUndefined(() => realpathSync(existing)) ?? existing);
       reals.set(existing, real);
       return existing === path ? real : childOf(real, path.slice(existing.length).replace(/^\//, ""));
     },
     read(path) {
       const stats = disk.stat(path);
-      return stats?.kind === "file" && stats.size <= MAX_READ_BYTES ? attempt(() => readFileSync(path)) : undefined;
+      return stats?.kind === "file" && stats.size <= MAX_READ_BYTES ? orUndefined(() => readFileSync(path)) : undefined;
     },
   };
   return disk;

@@ -6,7 +6,7 @@ import {
   type ProtectedPath,
   readHooks,
 } from "../../config/hooks.ts";
-import { strayKeys, unreadableFiles } from "../../config/layout.ts";
+import { mistakenKeys, unreadableFiles } from "../../config/layout.ts";
 import { homeFolder } from "../../config/paths.ts";
 import type { Scope, Settings } from "../../config/settings.ts";
 import type { Tier } from "../verdict.ts";
@@ -45,7 +45,6 @@ export async function effectiveSettings(settings: Settings): Promise<Effective> 
   const counts = (scope: Scope, part: string) => scope === "user" || !untrusted.parts.some((name) => name === part);
   const both = <T extends object>(pick: (scope: Scope) => T[]) =>
     SCOPES.flatMap((scope) => pick(scope).map((entry) => ({ ...entry, scope })));
-  const mistakes = strayKeys(settings).flatMap(({ problem, mistaken }) => (mistaken ? problem : []));
   return {
     history: hooks.history,
     undo: hooks.undo,
@@ -59,7 +58,7 @@ export async function effectiveSettings(settings: Settings): Promise<Effective> 
         .map(([rule, tier]) => ({ rule, tier })),
     ),
     anchors: { home: homeFolder(settings.env), projectRoot: settings.projectRoot },
-    problems: [...unreadableFiles(settings), ...mistakes, ...problems],
+    problems: [...unreadableFiles(settings), ...mistakenKeys(settings), ...problems],
     untrusted: untrusted.problems,
   };
 }

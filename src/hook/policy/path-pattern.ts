@@ -1,6 +1,4 @@
-import { type Dirent, lstatSync, readdirSync } from "node:fs";
-import { join, parse, resolve, sep } from "node:path";
-import { UNKNOWN } from "../shell/word.ts";
+import { parse, resolve, sep } from "node:path";
 import { fitsWildcard } from "./wildcard.ts";
 
 /** An absolute path by segments. `*` stays within a segment, and `**` is any number of them. It covers all below it. */
@@ -13,16 +11,12 @@ export interface Anchors {
 }
 
 /** How far into the pattern a path has come. `**` makes it several places at once, and so there is no backtracking. */
-type Progress = readonly number[];
-
-/** Nobody protects a name for the sake of its namesakes in these, and they are too large to search. */
-const NOT_SEARCHED = new Set(["node_modules", ".git"]);
-const SEARCH_STEPS = 200_000;
+export type Progress = readonly number[];
 
 const FOLDS_CASE = process.platform === "darwin" || process.platform === "win32";
 const fold = (name: string) => (FOLDS_CASE ? name.toLowerCase() : name);
 
-function segmentsOf(path: string): string[] {
+export function segmentsOf(path: string): string[] {
   const { root } = parse(path);
   return [root, ...path.slice(root.length).split(sep).filter(Boolean)];
 }
@@ -38,7 +32,7 @@ export function parsePathPattern(text: string, anchors: Anchors): PathPattern {
   return segmentsOf(absolutePattern(text, anchors)).map(fold);
 }
 
-function advance(pattern: PathPattern, progress: Progress, name: string): Progress {
+export function advance(pattern: PathPattern, progress: Progress, name: string): Progress {
   const next = new Set<number>();
   for (const at of progress) {
     const segment = pattern[at];
@@ -53,74 +47,4 @@ function advance(pattern: PathPattern, progress: Progress, name: string): Progre
 export function covers(pattern: PathPattern, path: string): boolean {
   const progress = segmentsOf(path).reduce<Progress>((before, name) => advance(pattern, before, name), [0]);
   return progress.includes(pattern.length);
-}
-
-/** What a command changes. */
-export interface Target {
-  /** Absolute. It may hold UNKNOWN. */
-  path: string;
-  /** The shell would expand its wildcards. */
-  glob?: boolean;
-  /** With everything below it. */
-  recursive?: boolean;
-}
-
-function namesLike(segment: string): (name: string) => boolean {
-  // Brackets and ? are taken for *: a pattern that is too wide can only ask once too often.
-  const pattern = segment.replace(/\[.*\]|\?/g, "*").replaceAll(UNKNOWN, "*");
-  const showsHidden = segment[0] === "." || segment[0] === UNKNOWN;
-  return (name) => (showsHidden || name[0] !== ".") && fitsWildcard(pattern, name);
-}
-
-function attempt<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
-
-/**
- * Gives a function that tells whether a target touches a pattern. It lists a folder only where the two could still
- * meet, and each folder once. Its steps are counted over all calls; when they run out, it assumes that they meet.
- */
-export function createSearch(): (pattern: PathPattern, target: Target) => boolean {
-  const listings = new Map<string, Dirent[]>();
-  let steps = SEARCH_STEPS;
-
-  function list(folder: string): Dirent[] {
-    const entries = listings.get(folder) ?? attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
-    listings.set(folder, entries);
-    return entries;
-  }
-
-  function holds(pattern: PathPattern, progress: Progress, folder: string): boolean {
-    return list(folder).some((entry) => {
-      steps -= progress.length;
-      if (steps < 0) return true;
-      const next = advance(pattern, progress, entry.name);
-      if (next.includes(pattern.length)) return true;
-      const searched = !NOT_SEARCHED.has(entry.name) || pattern.includes(entry.name);
-      return next.length > 0 && entry.isDirectory() && searched && holds(pattern, next, join(folder, entry.name));
-    });
-  }
-
-  return (pattern, { path, glob, recursive }) => {
-    const segments = segmentsOf(path);
-    const meets = (progress: Progress, folder: string, depth: number): boolean => {
-      if (progress.length === 0) return false;
-      if (progress.includes(pattern.length)) return true;
-      const segment = segments[depth];
-      if (segment === undefined) {
-        const searched = recursive && segments.every((name) => !NOT_SEARCHED.has(name) || pattern.includes(name));
-        // A symlink is removed without what it points to.
-        return Boolean(searched && attempt(() => lstatSync(folder).isDirectory())) && holds(pattern, progress, folder);
-      }
-      const into = (name: string) => meets(advance(pattern, progress, name), join(folder, name), depth + 1);
-      if (!segment.includes(UNKNOWN) && !(glob && /[*?[]/.test(segment))) return into(segment);
-      const isLike = namesLike(segment);
-      return list(folder).some(({ name }) => --steps < 0 || (isLike(name) && into(name)));
-    };
-    return meets([0], "", 0);
-  };
 }

@@ -7,7 +7,8 @@ import type { Invocation } from "../shell/invocation.ts";
 import { UNKNOWN, type Word } from "../shell/word.ts";
 import type { Finding } from "../verdict.ts";
 import { asClause, protectedPathId, type Scoped, WHOSE } from "./own-rules.ts";
-import { type Anchors, absolutePattern, createSearch, parsePathPattern, type Target } from "./path-pattern.ts";
+import { type Anchors, absolutePattern, parsePathPattern } from "./path-pattern.ts";
+import { createSearch, type Target } from "./path-search.ts";
 
 const VERBS = { delete: "deletes", overwrite: "writes to", modify: "changes", move: "moves" };
 

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import * as v from "valibot";
-import { readNewestFirst } from "../../state/line-log.ts";
+import { readNewestFirst } from "../../state/line-log-reader.ts";
 
 // Hosts file much under the user's role that the user never wrote: tool results, reminders, summaries, and what one
 // agent tells another. Each shape below admits only the rows that hold a person's own words.
@@ -76,7 +76,7 @@ function isSubagents(path: string): boolean {
   }
 }
 
-function messageOf(shapes: readonly v.GenericSchema<unknown, string[]>[], record: unknown): string {
+function wordsIn(shapes: readonly v.GenericSchema<unknown, string[]>[], record: unknown): string {
   const texts = shapes.flatMap((shape) => {
     const { success, output } = v.safeParse(shape, record, { abortEarly: true });
     return success ? output : [];
@@ -97,7 +97,7 @@ export function readUserRequest(host: string, path: string | undefined, deadline
   try {
     if (!shapes || !path || !statSync(path).isFile() || isSubagents(path)) return [];
     for (const record of readNewestFirst({ path, maxBytes: 0, keep: 0 })) {
-      const message = messageOf(shapes, record);
+      const message = wordsIn(shapes, record);
       if (message && !messages.includes(message)) messages.unshift(message);
       if (messages.length === MOST_MESSAGES || performance.now() > deadline) break;
     }

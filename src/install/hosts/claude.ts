@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { TIMEOUT_SECONDS } from "../hook-command.ts";
 import { hooksJson } from "./hooks-json.ts";
-import { type HostSetup, inHome, type Place, switchedOff } from "./setup.ts";
+import { switchedOff } from "./obstacles.ts";
+import { type HostSetup, inHome, type Place } from "./setup.ts";
 
 const folder = (place: Place) => place.env.CLAUDE_CONFIG_DIR || inHome(place, ".claude");
 const localFile = ({ projectRoot }: Place) => join(projectRoot, ".claude/settings.local.json");

@@ -1,19 +1,12 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
-import { type JsonObject, readJsonObject } from "../../config/json-file.ts";
+import { type JsonObject, valueAt } from "../../config/json.ts";
+import { readJsonObject } from "../../config/json-file.ts";
 import { readText } from "../../state/read-text.ts";
 import { messageOf, Problem } from "../../text/problem.ts";
 import { claude } from "./claude.ts";
-import {
-  byteOrderMarks,
-  type HostSetup,
-  inHome,
-  type Place,
-  type Registration,
-  switchedOff,
-  type Trouble,
-  valueAt,
-} from "./setup.ts";
+import { byteOrderMarks, switchedOff } from "./obstacles.ts";
+import { type HostSetup, inHome, type Place, type Registration, type Trouble } from "./setup.ts";
 
 const TRUST = 'start codex and trust vf\'s hook when it offers a review, or under "/hooks"';
 

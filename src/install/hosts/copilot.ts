@@ -1,8 +1,10 @@
-import { join, sep } from "node:path";
+import { join } from "node:path";
 import { readJsonObject } from "../../config/json-file.ts";
+import { isWithin } from "../../state/within.ts";
 import { TIMEOUT_SECONDS } from "../hook-command.ts";
 import { hooksJson } from "./hooks-json.ts";
-import { byteOrderMarks, type HostSetup, inHome, type Place, switchedOff } from "./setup.ts";
+import { byteOrderMarks, switchedOff } from "./obstacles.ts";
+import { type HostSetup, inHome, type Place } from "./setup.ts";
 
 const TRUST = "start copilot in the project and trust the folder, or set GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS=true";
 const OFF = { keys: ["disableAllHooks"], value: true };
@@ -12,9 +14,7 @@ const folder = (place: Place) => place.env.COPILOT_HOME || inHome(place, ".copil
 function trustsProject(place: Place): boolean {
   if (place.env.GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS === "true") return true;
   const trusted = readJsonObject(join(folder(place), "config.json"))?.trustedFolders;
-  return (
-    Array.isArray(trusted) && trusted.some((path) => join(place.projectRoot, sep).startsWith(join(`${path}`, sep)))
-  );
+  return Array.isArray(trusted) && trusted.some((path) => isWithin(place.projectRoot, join(`${path}`)));
 }
 
 export const copilot: HostSetup = {

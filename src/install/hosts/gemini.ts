@@ -1,8 +1,10 @@
 import { join } from "node:path";
+import { valueAt } from "../../config/json.ts";
 import { readJsonObject } from "../../config/json-file.ts";
 import { commandLine, TIMEOUT_SECONDS } from "../hook-command.ts";
 import { hooksJson } from "./hooks-json.ts";
-import { byteOrderMarks, type HostSetup, inHome, type Place, switchedOff, valueAt } from "./setup.ts";
+import { byteOrderMarks, switchedOff } from "./obstacles.ts";
+import { type HostSetup, inHome, type Place } from "./setup.ts";
 
 const folder = (place: Place) => join(place.env.GEMINI_CLI_HOME || inHome(place), ".gemini");
 

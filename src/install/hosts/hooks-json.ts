@@ -1,9 +1,10 @@
 // The format that five hosts share in outline: `hooks` maps an event to a list of handlers, or of groups of handlers.
-import { editJsonText, isObject, type JsonEdit, type JsonObject, parseJsonObject } from "../../config/json-file.ts";
+import { isObject, type JsonObject, valueAt } from "../../config/json.ts";
+import { editJsonText, type JsonEdit, parseJsonObject } from "../../config/json-file.ts";
 import type { Env } from "../../config/paths.ts";
 import { messageOf, Problem } from "../../text/problem.ts";
 import { type Argv, argvFor, commandLine, parseOwnCommand } from "../hook-command.ts";
-import { type Format, type HostFile, valueAt } from "./setup.ts";
+import type { Format, HostFile } from "./setup.ts";
 
 interface Layout {
   /** Top-level keys that the host requires. */

@@ -1,6 +1,4 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type JsonObject, readJsonObject } from "../../config/json-file.ts";
 import { type Env, homeFolder } from "../../config/paths.ts";
 import type { Scope, Settings } from "../../config/settings.ts";
 import type { HostName } from "../../hook/hosts/host.ts";
@@ -72,41 +70,4 @@ export function inHome({ env }: Place, ...names: string[]): string {
   const home = homeFolder(env);
   if (!home) throw new Problem("there is no home folder in which to find the hosts' settings; set HOME");
   return join(home, ...names);
-}
-
-export function valueAt(data: unknown, keys: readonly (string | number)[]): unknown {
-  return keys.reduce((value, key) => (value as JsonObject | null | undefined)?.[key], data);
-}
-
-export function hasByteOrderMark(path: string): boolean {
-  return readFileSync(path, "latin1").startsWith("\xef\xbb\xbf");
-}
-
-/** For a host that cannot read past one. */
-export function byteOrderMarks(registrations: readonly Registration[]): Trouble[] {
-  return registrations
-    .filter(({ path }) => hasByteOrderMark(path))
-    .map(({ path }) => ({
-      problem: `${path} starts with a byte-order mark, which the host cannot read`,
-      fix: "save it as UTF-8 without one, or run vf install again",
-    }));
-}
-
-/** A setting that, at `value`, switches every hook off. */
-interface Switch {
-  keys: readonly string[];
-  value: boolean;
-  read?(path: string): unknown;
-}
-
-/** `paths` go from the strongest to the weakest: the first that has the setting decides. */
-export function switchedOff(paths: readonly string[], { keys, value, read = readJsonObject }: Switch): Trouble[] {
-  for (const path of paths) {
-    const written = valueAt(read(path), keys);
-    if (written === undefined) continue;
-    const key = keys.join(".");
-    const trouble = { problem: `${key} is ${value} in ${path}, so no hook runs`, fix: `remove ${key} from ${path}` };
-    return written === value ? [trouble] : [];
-  }
-  return [];
 }

@@ -9,10 +9,6 @@ export function duration(ms: number): string {
   return ms < 90_000 ? `${(ms / 1000).toFixed(ms < 10_000 ? 1 : 0)} s` : `${Math.round(ms / 60_000)} min`;
 }
 
-export function size(bytes: number): string {
-  return bytes < 2 ** 20 ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / 2 ** 20).toFixed(1)} MB`;
-}
-
 const CLOCK = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
 const TODAY = new Intl.DateTimeFormat(undefined, { ...CLOCK, second: "2-digit" });
 const DATED = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", ...CLOCK });

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { isObject } from "../../config/json-file.ts";
+import { isObject } from "../../config/json.ts";
 import { loadSettings } from "../../config/settings.ts";
 import { updateTypesafe } from "../../config/typesafe-update.ts";
 import { resetBreakers } from "../../judge/health-store.ts";

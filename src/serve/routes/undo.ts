@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { isSecretFile } from "../../hook/secret-names.ts";
 import { listCopies } from "../../undo/copies.ts";
-import { restoreCopy } from "../../undo/restore.ts";
+import { blockedIn, restoreCopy } from "../../undo/restore.ts";
 import { showCopy } from "../../undo/show.ts";
 import { openStore } from "../../undo/store.ts";
 import { flag, route } from "../route.ts";
@@ -16,5 +16,5 @@ export const copy = route({ id: v.string() }, ({ settings }, { id }) =>
 
 export const restore = route({ id: v.string() }, ({ settings }, { id }) => {
   const done = restoreCopy(openStore(settings), id, { env: settings.env });
-  return { ok: [...done.files, ...done.git].every(({ action }) => action !== "blocked"), ...done };
+  return { ok: blockedIn(done).length === 0, ...done };
 });

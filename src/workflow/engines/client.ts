@@ -1,6 +1,6 @@
-import { isObject, type JsonObject } from "../../config/json-file.ts";
+import { isObject, type JsonObject, valueAt } from "../../config/json.ts";
 import type { Env } from "../../config/paths.ts";
-import { type Place, valueAt } from "../../install/hosts/setup.ts";
+import type { Place } from "../../install/hosts/setup.ts";
 import type { Site } from "../process.ts";
 
 /** One headless start of a client. The prompt goes to its standard input. */

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { isObject } from "../../config/json-file.ts";
+import { isObject } from "../../config/json.ts";
 import { codex as host } from "../../install/hosts/codex.ts";
 import { readText } from "../../state/read-text.ts";
 import { type Client, sumAt, textAt } from "./client.ts";

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { editJsonText, isObject, readJsonObject } from "../../config/json-file.ts";
+import { isObject, valueAt } from "../../config/json.ts";
+import { editJsonText, readJsonObject } from "../../config/json-file.ts";
 import { hookArgv } from "../../install/hook-command.ts";
 import { readHostFile } from "../../install/host-file.ts";
 import { gemini as host } from "../../install/hosts/gemini.ts";
-import { valueAt } from "../../install/hosts/setup.ts";
 import { type Client, sumAt, textAt } from "./client.ts";
 
 const KEYS = ["GEMINI_API_KEY", "GOOGLE_GENAI_USE_VERTEXAI", "GOOGLE_GENAI_USE_GCA"];

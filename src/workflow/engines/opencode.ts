@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { isObject, type JsonObject, parseJsonObject } from "../../config/json-file.ts";
+import { isObject, type JsonObject } from "../../config/json.ts";
+import { parseJsonObject } from "../../config/json-file.ts";
 import type { Env } from "../../config/paths.ts";
 import { type Client, sumAt, textAt } from "./client.ts";
 import { guardFile, isGuardedAlready } from "./guard.ts";

@@ -6,7 +6,8 @@ import { type AskHuman, askAtTerminal, type BrainDecision } from "../../../brain
 import { decideWithBrain, parseQuestion } from "../../../brain/wiring/index.ts";
 import { FALLBACKS, RISKS, SOURCES } from "../../../brain/wiring/request.ts";
 import { MODES, readBrain } from "../../../config/brain.ts";
-import { type JsonObject, parseJsonObject } from "../../../config/json-file.ts";
+import type { JsonObject } from "../../../config/json.ts";
+import { parseJsonObject } from "../../../config/json-file.ts";
 import { didYouMean } from "../../../text/nearest.ts";
 import { oneLine } from "../../../text/printable.ts";
 import { Problem } from "../../../text/problem.ts";

@@ -1,9 +1,10 @@
+import { sizeOf } from "../../../text/phrases.ts";
 import { oneLine } from "../../../text/printable.ts";
 import { listCopies } from "../../../undo/copies.ts";
 import { openStore } from "../../../undo/store.ts";
 import { command, currentSettings, type ExitCode, JSON_FLAG } from "../../command.ts";
 import { print, printJson, printTable, warn } from "../../output.ts";
-import { contentsOf, hintIfOff, sizeOf, timeOf } from "./report.ts";
+import { contentsOf, hintIfOff, timeOf } from "./report.ts";
 
 export const list = command({
   description: "List this project's copies, newest first",

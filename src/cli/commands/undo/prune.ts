@@ -1,10 +1,9 @@
-import { count } from "../../../text/phrases.ts";
+import { count, sizeOf } from "../../../text/phrases.ts";
 import { findSlot } from "../../../undo/copies.ts";
 import { pruneCopies } from "../../../undo/retention.ts";
 import { openStore } from "../../../undo/store.ts";
 import { command, currentSettings, type ExitCode, JSON_FLAG } from "../../command.ts";
 import { print, printJson } from "../../output.ts";
-import { sizeOf } from "./report.ts";
 
 export const prune = command({
   description: "Remove the copies that are past the age or size limit, or those named: vf undo prune [ID...]",

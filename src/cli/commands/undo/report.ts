@@ -3,19 +3,14 @@ import { readHooks } from "../../../config/hooks.ts";
 import type { Settings } from "../../../config/settings.ts";
 import { count } from "../../../text/phrases.ts";
 import { oneLine } from "../../../text/printable.ts";
+import { localTime } from "../../../text/time.ts";
 import type { Copy } from "../../../undo/copies.ts";
 import { changesAnything, type FileStep, type Restoration } from "../../../undo/restore.ts";
-import { MEGABYTE } from "../../../undo/store.ts";
 import { inform, print, printTable } from "../../output.ts";
-
-export function sizeOf(bytes: number): string {
-  return bytes < MEGABYTE ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / MEGABYTE).toFixed(1)} MB`;
-}
 
 /** "2026-12-25 19:30", in the local time zone. */
 export function timeOf({ savedAt }: Copy): string {
-  const date = new Date(savedAt);
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ");
+  return localTime(savedAt).slice(0, -":00".length);
 }
 
 export function contentsOf({ files, refs, whole }: Copy): string {

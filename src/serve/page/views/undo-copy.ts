@@ -1,4 +1,4 @@
-import { listOf } from "../../../text/phrases.ts";
+import { listOf, sizeOf } from "../../../text/phrases.ts";
 import { oneLine } from "../../../text/printable.ts";
 import { messageOf } from "../../../text/problem.ts";
 import type { Copy } from "../../../undo/copies.ts";
@@ -6,7 +6,7 @@ import type { Restoration } from "../../../undo/restore.ts";
 import type { CopyDetails, Diff } from "../../../undo/show.ts";
 import { call } from "../client.ts";
 import { type Child, fill, h } from "../dom.ts";
-import { amount, shortPath, size } from "../format.ts";
+import { amount, shortPath } from "../format.ts";
 import {
   action,
   badge,
@@ -117,7 +117,11 @@ export function copyRow(copy: Copy, home: string | undefined): HTMLDetailsElemen
     "primary",
   );
 
-  const holds = [(files > 0 || refs === 0) && amount(files, "file"), refs > 0 && amount(refs, "ref"), size(copy.bytes)];
+  const holds = [
+    (files > 0 || refs === 0) && amount(files, "file"),
+    refs > 0 && amount(refs, "ref"),
+    sizeOf(copy.bytes),
+  ];
   const shown = commandParts(command);
   const element = row(
     {
