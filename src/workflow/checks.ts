@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isObject } from "../config/json.ts";
 import { readJsonObject } from "../config/json-file.ts";
-import { analyse } from "../hook/analyse.ts";
+import { assess } from "../hook/policy/assess.ts";
 import { loadPolicy } from "../hook/policy/load.ts";
 import { interrupts } from "../hook/verdict.ts";
 import type { Context } from "./context.ts";
@@ -51,7 +51,7 @@ export function projectChecks({ workflow }: Context, root: string): Check[] {
 /** The guard sees the command first: nobody is watching, and an engine may have written the script it runs. */
 export async function runCheck({ settings, workflow }: Context, site: Site, check: Check): Promise<CheckResult> {
   const { command } = check;
-  const verdict = await analyse(
+  const verdict = await assess(
     { tool: "vf", cwd: site.cwd, actions: [{ kind: "shell", command }] },
     { env: site.env, policy: await loadPolicy(settings), deadline: performance.now() + ANALYSIS_MS },
   );

@@ -54,6 +54,10 @@ describe("the checks", () => {
     const { code, json } = await shop.json(["verify"]);
     expect([code, json.checks[0].status]).toEqual([2, "refused"]);
     expect(existsSync(join(shop.project, "ran"))).toBe(false);
+
+    const custom = [{ name: "no touching", kind: "command", pattern: "touch", risk: "high" }];
+    shop.userSettings({ workflow: { checks: ["touch ran"] }, hooks: { custom } });
+    expect((await shop.json(["verify"])).json.checks[0].status).toBe("refused");
   });
 
   test.each([
