@@ -14,7 +14,7 @@ export interface Subject {
   accept?(code: number, stdout: string): boolean;
 }
 
-export interface Timing {
+interface Timing {
   ms: number;
   peakMb: number;
 }

@@ -38,7 +38,7 @@ export interface EscalationRoutingOptions extends HumanEscalationOptions {
 }
 
 /** What stands in for a person who is not there. */
-export function applyTerminalPolicy(
+function applyTerminalPolicy(
   policy: BrainTerminalPolicy,
   request: BrainDecisionRequest,
   { cause, rationale }: BrainEscalation,

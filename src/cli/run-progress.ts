@@ -2,7 +2,7 @@ import { lineFor } from "../workflow/run/narrate.ts";
 import type { RunEvent } from "../workflow/run/run.ts";
 import { inform, warn } from "./output.ts";
 
-export interface Progress {
+interface Progress {
   onEvent(event: RunEvent): void;
   onWarning(text: string): void;
   close(): void;

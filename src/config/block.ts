@@ -4,7 +4,7 @@ import { isObject, type JsonObject } from "./json.ts";
 import type { SettingsFile } from "./settings.ts";
 
 /** A block's schema: an object whose every key is optional. */
-export type BlockSchema = v.ObjectSchema<v.ObjectEntries, undefined>;
+type BlockSchema = v.ObjectSchema<v.ObjectEntries, undefined>;
 
 export interface Block<T> {
   value: T;

@@ -107,7 +107,7 @@ export type ProtectedPath = v.InferOutput<typeof ProtectedPathSchema>;
 export type CustomPattern = v.InferOutput<typeof CustomSchema>;
 
 /** What one file says about the guard. */
-export type GuardSettings = Pick<HooksBlock, "rules" | "exceptions" | "protectedPaths" | "tiers" | "custom">;
+type GuardSettings = Pick<HooksBlock, "rules" | "exceptions" | "protectedPaths" | "tiers" | "custom">;
 
 export interface Hooks extends Pick<HooksBlock, "history" | "undo" | "undoMaxDays" | "undoMaxMegabytes"> {
   user: GuardSettings;

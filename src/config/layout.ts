@@ -6,7 +6,7 @@ const TOP_LEVEL = ["$schema", "version", "hooks", "typesafe", "brain", "workflow
 /** Keys of the `hooks` block that are easily written one level too high. */
 const HOOKS_KEYS = ["history", "undo", "rules", "exceptions", "protectedPaths", "tiers", "custom"];
 
-export interface StrayKey {
+interface StrayKey {
   problem: string;
   /** It looks meant for vf. Other tools may keep keys of their own in the same file. */
   mistaken: boolean;

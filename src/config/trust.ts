@@ -21,7 +21,7 @@ const PARTS = {
   },
 } satisfies Record<string, (data: JsonObject) => unknown>;
 
-export type TrustPart = keyof typeof PARTS;
+type TrustPart = keyof typeof PARTS;
 
 const StoreSchema = v.object({
   version: v.literal(TRUST_VERSION),
@@ -29,9 +29,9 @@ const StoreSchema = v.object({
 });
 
 /** By the project's root. */
-export type TrustedProjects = v.InferOutput<typeof StoreSchema>["projects"];
+type TrustedProjects = v.InferOutput<typeof StoreSchema>["projects"];
 
-export interface PartStatus {
+interface PartStatus {
   part: TrustPart;
   content: unknown;
   /** `changed`: other content was trusted before. */

@@ -8,7 +8,7 @@ export const KEY_VARIABLE = "TYPESAFE_API_KEY";
 export type KeySource = "env" | "file" | "none";
 
 /** A problem never quotes the key. */
-export type ResolvedKey = { source: "env" | "file"; key: string } | { source: "none"; key?: never; problem?: string };
+type ResolvedKey = { source: "env" | "file"; key: string } | { source: "none"; key?: never; problem?: string };
 
 /** The variable as a shell or a dotenv file would set it: `export`, quotes and a comment are all optional. */
 const ASSIGNMENT = /^[ \t]*(?:export[ \t]+)?TYPESAFE_API_KEY[ \t]*=(.*)$/gm;

@@ -12,7 +12,7 @@ import type { HostSetup, Place, Registration, Trouble } from "./hosts/setup.ts";
 import { registrationsOf } from "./registration.ts";
 import { failureToBlock } from "./sample-call.ts";
 
-export interface EntryReport {
+interface EntryReport {
   scope: Scope;
   path: string;
   command: string;

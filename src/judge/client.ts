@@ -8,7 +8,7 @@ import { isLoopback } from "./endpoint.ts";
 import { classifyStatus, type Failure, isRetried } from "./failure.ts";
 import { type Inquiry, type Reading, Reply } from "./wire.ts";
 
-export interface Connection {
+interface Connection {
   url: URL;
   key: string;
   model: string;

@@ -1,8 +1,8 @@
 import type { Env } from "../config/paths.ts";
 
-export const TYPESAFE_ENDPOINT = "https://api.typesafe.ai/v1/systemone";
+const TYPESAFE_ENDPOINT = "https://api.typesafe.ai/v1/systemone";
 
-export type Endpoint = { url: URL; problem?: never } | { url?: never; problem: string };
+type Endpoint = { url: URL; problem?: never } | { url?: never; problem: string };
 
 export function isLoopback({ hostname }: URL): boolean {
   return /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname);

@@ -11,7 +11,7 @@ import { type HealthStore, healthStore } from "./health-store.ts";
 import { type Buckets, type Caller, createBuckets, LANE_OF } from "./lanes.ts";
 import { type Inquiry, MAX_STATE_BYTES, type Reading } from "./wire.ts";
 
-export interface JudgeOptions {
+interface JudgeOptions {
   /** A server passes the same buckets to every judge it makes. */
   buckets?: Buckets;
   /** Gives up on calls that are under way. */
@@ -33,7 +33,7 @@ export interface Judge extends Required<Omit<JudgeOptions, "signal">> {
 /** Why there is no answer. `unsure` is one under `runAtConfidence`, or without a confidence. */
 export type Silence = Failure | "off" | "unconfigured" | "cooldown" | "maxCalls" | "unsure";
 
-export interface NoOpinion {
+interface NoOpinion {
   answer: null;
   why: Silence;
   /** The same for people, as a sentence without its full stop. */

@@ -22,7 +22,7 @@ export interface NoulQuestion {
   criteria: { true: string; false: string };
 }
 
-export type Question = ScoreQuestion | ChoiceQuestion | NoulQuestion;
+type Question = ScoreQuestion | ChoiceQuestion | NoulQuestion;
 
 /** The service refuses a score question with more. */
 export const MAX_SCORE_LEVELS = 10;

@@ -8,7 +8,7 @@ import { Refusal } from "./route.ts";
 
 const EVENTS_KEPT = 200;
 
-export interface JobEvent {
+interface JobEvent {
   at: number;
   text: string;
   warning?: boolean;
@@ -26,14 +26,14 @@ export interface JobReport<Result> {
   error?: string;
 }
 
-export interface JobTools {
+interface JobTools {
   signal: AbortSignal;
   onEvent(event: RunEvent): void;
   onWarning(text: string): void;
 }
 
 /** Long work of which there is one at a time. It outlives its request, so closing a tab does not end it. */
-export interface Job<Result> {
+interface Job<Result> {
   report(): JobReport<Result> | undefined;
   /** Refuses with 409 while the last one is still going. */
   start(work: (tools: JobTools) => Promise<Result>): Promise<Result>;

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import page from "./page/index.html";
 
-export interface PageFile {
+interface PageFile {
   type: string;
   bytes: Uint8Array<ArrayBuffer>;
 }

@@ -11,7 +11,7 @@ const ADDRESS = "127.0.0.1";
 /** For the replies of stopped jobs to go out. */
 const LAST_REPLIES_MS = 1000;
 
-export interface ControlCenter {
+interface ControlCenter {
   /** The page's address with its token, which is to be had nowhere else. */
   link: string;
   /** Winds down whatever is running, then closes. */

@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 
-export interface WriteOptions {
+interface WriteOptions {
   /** Permission bits. The default is owner-only, for the file and for folders made on the way. */
   mode?: number;
   /** The caller holds the file's lock, so one temp name serves all and a killed writer leaves no litter behind. */

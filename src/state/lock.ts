@@ -3,7 +3,7 @@ import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { codeOf } from "../text/problem.ts";
 
-export type Release = () => void;
+type Release = () => void;
 
 /**
  * Takes the lock at `path`, or gives undefined if another holder keeps it for `waitMs`.

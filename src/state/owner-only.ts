@@ -3,7 +3,7 @@ import { dirname, win32 } from "node:path";
 import { messageOf, Problem } from "../text/problem.ts";
 
 /** How a platform keeps a file or a folder from other users. */
-export interface Privacy {
+interface Privacy {
   restrict(path: string): void;
   isOwnerOnly(path: string): boolean;
 }

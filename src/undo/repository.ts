@@ -104,7 +104,7 @@ function wayForStaged(git: Git, { repository, path, mode, blob, content }: Stage
   return { detail: "staged again", run: () => writeBlob() ?? git.must(["update-index", "-z", "--index-info"], record) };
 }
 
-export interface GitOptions {
+interface GitOptions {
   runGit: RunGit;
   slot: Slot;
   dryRun: boolean;

@@ -59,7 +59,7 @@ export function narrow(manifest: Manifest, paths: readonly string[] = []): Manif
   };
 }
 
-export function stepOf({ entry: { path, type }, action, reason }: Change): FileStep {
+function stepOf({ entry: { path, type }, action, reason }: Change): FileStep {
   return { path, type, action, reason };
 }
 

@@ -23,7 +23,7 @@ function repeats(slots: readonly Slot[]): Slot[] {
 }
 
 /** Which of `slots` (newest first) must go for the store to be within its limits. `newcomer` stays. */
-export function surplus(slots: readonly Slot[], store: Omit<Store, "folder">, newcomer?: Slot): Slot[] {
+function surplus(slots: readonly Slot[], store: Omit<Store, "folder">, newcomer?: Slot): Slot[] {
   const now = store.now();
   const isExpired = ({ savedAt }: Slot) => now - savedAt > store.maxDays * DAY_MS;
   const going = new Set([...slots.filter(isExpired), ...repeats(slots)]);
@@ -46,7 +46,7 @@ export function evictFor(newcomer: Slot, store: Store): void {
   for (const { folder } of surplus(slotsOf(store), store, newcomer)) discard(folder);
 }
 
-export interface Pruned {
+interface Pruned {
   removed: string[];
   freedBytes: number;
   kept: number;

@@ -24,7 +24,7 @@ import { type FoundFile, type Miss, permissionsOf, type Survey, survey } from ".
 
 export type StagedFile = Omit<Staged, "content"> & { bytes: Buffer };
 
-export interface SaveRequest {
+interface SaveRequest {
   project: string;
   /** What is about to run. It is stored with its secrets masked. */
   command: string;

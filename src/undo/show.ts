@@ -23,7 +23,7 @@ export interface CopyDetails extends Restoration {
   missed: string[];
 }
 
-export interface ShowOptions extends Omit<RestoreOptions, "dryRun"> {
+interface ShowOptions extends Omit<RestoreOptions, "dryRun"> {
   /** Files whose content must not be shown. */
   isSecret(path: string): boolean;
 }

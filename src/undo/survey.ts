@@ -27,7 +27,7 @@ export interface Survey {
   absent: string[];
 }
 
-export interface SurveyOptions {
+interface SurveyOptions {
   storeFolder: string;
   /** On the clock of `performance.now()`. */
   deadline: number;

@@ -9,7 +9,7 @@ import { absenceOf } from "./engines/readiness.ts";
 import type { Site } from "./process.ts";
 import { opinionIn, reviewPrompt } from "./prompts.ts";
 
-export interface Question {
+interface Question {
   site: CoverageSite;
   goal: string;
   /** The wider goal. The judge does not get it. */
@@ -20,7 +20,7 @@ export interface Question {
   engine: EngineName | undefined;
 }
 
-export interface JudgeRecord {
+interface JudgeRecord {
   /** Whose verdict it is. */
   source: "jev" | "engine";
   model?: string;

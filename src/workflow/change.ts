@@ -75,7 +75,7 @@ async function likelyBases(site: Site, goalSetAt: string | undefined): Promise<B
   return bases;
 }
 
-export interface Start {
+interface Start {
   /** What the user has asked to compare with. */
   base?: string;
   /** The commit that was HEAD when the goal was recorded. */

@@ -3,8 +3,8 @@ import type { Settings } from "../config/settings.ts";
 import { readWorkflow, type WorkflowSettings } from "../config/workflow.ts";
 import { createJudge, type Judge } from "../judge/judge.ts";
 import type { Buckets } from "../judge/lanes.ts";
+import { withoutGitLocation } from "../state/git.ts";
 import { Problem } from "../text/problem.ts";
-import { withoutGitLocation } from "./git.ts";
 import type { Site } from "./process.ts";
 
 /** What every caller of `review`, `verify` and `orchestrate` may pass. */

@@ -1,22 +1,16 @@
-import { type Env, FOLDER_NAME } from "../config/paths.ts";
+import { FOLDER_NAME } from "../config/paths.ts";
+import { gitOptions, requireGit } from "../state/git.ts";
 import { Problem } from "../text/problem.ts";
 import { type Exit, runProcess, type Site, tailOf } from "./process.ts";
 
-// Nobody is there to answer a hook, and a monitor or a collection would be ended with the process group.
-const QUIET = ["core.hooksPath=/dev/null", "core.fsmonitor=false", "gc.auto=0", "core.quotePath=false"];
+// A collection would be ended with the process group.
+const OPTIONS = gitOptions("gc.auto=0", "core.quotePath=false");
 
 /** Every path but vf's own folder, whose settings and state are no part of a change and must not leave the machine. */
 export const NOT_VF = [".", `:(exclude)${FOLDER_NAME}`];
 
-/** `env` without what would point git at another repository, as inside a git hook. */
-export function withoutGitLocation(env: Env): Env {
-  const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, GIT_COMMON_DIR, GIT_PREFIX, ...rest } = env;
-  return rest;
-}
-
 function start(site: Site, args: readonly string[], input?: string): Promise<Exit> {
-  if (!Bun.which("git", { PATH: site.env.PATH ?? "" })) throw new Problem("git is not on PATH");
-  return runProcess(["git", ...QUIET.flatMap((setting) => ["-c", setting]), ...args], { ...site, input });
+  return runProcess([requireGit(site.env), ...OPTIONS, ...args], { ...site, input });
 }
 
 /** What git prints, without the last line break. A failure is a Problem with git's own words. */

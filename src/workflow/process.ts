@@ -19,12 +19,11 @@ export interface ProcessOptions extends Site {
 export interface Exit {
   /** How it went wrong, to follow the program's name: "exited with 3". Undefined for a clean exit. */
   failure: string | undefined;
-  code: number | null;
   stdout: string;
   stderr: string;
 }
 
-export const MAX_OUTPUT_MB = 128;
+const MAX_OUTPUT_MB = 128;
 const GRACE_SECONDS = 2;
 
 // The watcher reads a pipe that only vf holds, so the group ends with vf even after `kill -9`.
@@ -94,7 +93,7 @@ export async function runProcess(argv: readonly string[], options: ProcessOption
     signal?.throwIfAborted();
     const ending = code === null ? `was ended by ${killedBy}` : `exited with ${code}`;
     const failure = stopped ?? (code === 0 ? undefined : ending);
-    return { failure, code, stdout: stdout.text(), stderr: stderr.text() };
+    return { failure, stdout: stdout.text(), stderr: stderr.text() };
   } finally {
     signal?.removeEventListener("abort", interrupt);
     for (const timer of timers) clearTimeout(timer);

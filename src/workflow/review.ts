@@ -10,7 +10,7 @@ import { requireText } from "./state/edit.ts";
 import { requireState } from "./state/file.ts";
 import { findUnit } from "./state/graph.ts";
 
-export interface ReviewOptions extends CallOptions {
+interface ReviewOptions extends CallOptions {
   goal?: string;
   /** A unit of the state file, whose spec is the goal unless `goal` is given. */
   unit?: string;

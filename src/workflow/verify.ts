@@ -9,7 +9,7 @@ import { goalOf } from "./prompts.ts";
 import { requireText } from "./state/edit.ts";
 import { readState } from "./state/file.ts";
 
-export interface VerifyOptions extends CallOptions {
+interface VerifyOptions extends CallOptions {
   /** Also check that the change covers the goal. */
   goalEval?: boolean;
   /** Replaces the state file's goal, and implies `goalEval`. */
@@ -19,7 +19,7 @@ export interface VerifyOptions extends CallOptions {
   onCheck?(result: CheckResult): void;
 }
 
-export interface GoalCoverage extends Assessment {
+interface GoalCoverage extends Assessment {
   covered: boolean;
   /** What is missing, if the goal was found uncovered. */
   uncovered: string[];

@@ -19,7 +19,7 @@ function mildest(id, { type, criteria }) {
 }
 
 /** A 200 body for a request's questions. `wanted` is as for `systemOne`. */
-export function replyTo({ questions }, { confidence = 0.95, ...wanted } = {}) {
+function replyTo({ questions }, { confidence = 0.95, ...wanted } = {}) {
   const answers = Object.entries(questions).map(([id, question]) => {
     const answer = wanted[id] ?? mildest(id, question);
     return [id, typeof answer === "object" ? answer : answerTo(question, answer, confidence ?? undefined)];

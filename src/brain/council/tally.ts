@@ -11,7 +11,7 @@ export interface Ballot {
   rationale: string | undefined;
 }
 
-export interface TallyRules {
+interface TallyRules {
   /** The share of the seats that must vote. */
   quorum: number;
   /** The share of the cast weight that the leader must exceed. */
@@ -20,7 +20,7 @@ export interface TallyRules {
   hasOptions: boolean;
 }
 
-export type Tally =
+type Tally =
   | { result: "won"; ballot: Ballot & { choice: string } }
   | { result: "refused" | "abstained"; reason: string }
   | { result: "split" };

@@ -12,7 +12,7 @@ export function brainFile(settings: Settings, name: string): string {
   return join(requireUserRoot(settings), "brain", name);
 }
 
-export interface RecordLog<T> {
+interface RecordLog<T> {
   append(record: T): Promise<void>;
   newestFirst(): Generator<T>;
 }

@@ -2,6 +2,7 @@ import { readHooks } from "../../config/hooks.ts";
 import { type Settings, settingsPath } from "../../config/settings.ts";
 import { followHistory, type HistoryFilter, parseDecisions, readHistory } from "../../hook/history/read.ts";
 import type { HistoryRecord } from "../../hook/history/record.ts";
+import { SETTLERS } from "../../hook/history/settlers.ts";
 import { rank } from "../../hook/verdict.ts";
 import { HOST_NAMES } from "../../install/hosts/index.ts";
 import { oneOf } from "../../text/nearest.ts";
@@ -12,7 +13,6 @@ import { command, currentSettings, type ExitCode } from "../command.ts";
 import { inform, print, warn } from "../output.ts";
 
 const DEFAULT_LIMIT = 50;
-const SETTLERS = { approval: "approved with vf allow", brain: "settled by the brain" };
 
 function printRecord(record: HistoryRecord): void {
   const { time, decision, host, cwd, command, findings, notes = [], settledBy, approval, copy } = record;

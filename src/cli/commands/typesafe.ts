@@ -12,7 +12,7 @@ import { messageOf, Problem } from "../../text/problem.ts";
 import { command, currentSettings, type ExitCode, JSON_FLAG } from "../command.ts";
 import { readHidden } from "../input.ts";
 import { print, printJson, warn } from "../output.ts";
-import { printStatus } from "./typesafe-status.ts";
+import { printStatus } from "./typesafe/status.ts";
 
 const USER_FLAG = { user: { type: "boolean", description: "Write to your own settings, for every project" } } as const;
 

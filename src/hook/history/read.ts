@@ -21,7 +21,7 @@ export interface HistoryFilter {
   approvalCode?: string;
 }
 
-export interface HistoryPage {
+interface HistoryPage {
   /** Newest first. */
   records: HistoryRecord[];
   /** The cursor for the page of older records, unless the history ends here. */

@@ -1,6 +1,7 @@
 // Asking git without letting the repository run anything.
-import { delimiter, isAbsolute } from "node:path";
+
 import type { Env } from "../../config/paths.ts";
+import { findGit, gitOptions } from "../../state/git.ts";
 import { childOf } from "./disk.ts";
 
 /** A line of `git status`. An untracked or ignored folder is one line. */
@@ -22,7 +23,6 @@ export interface Git {
 const LONGEST_WAIT_MS = 4000;
 const MAX_PATHSPECS = 200;
 
-const RUN_NOTHING = ["core.fsmonitor=false", "core.hooksPath=/dev/null", "protocol.allow=never"];
 const STATUS = [
   "status",
   "--porcelain",
@@ -55,14 +55,12 @@ function parseStatus(output: string, repository: string): Change[] {
 export function openGit(callerEnv: Env, deadline: number): Git {
   const kept = Object.entries(callerEnv).filter(([name]) => !/^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$)/.test(name));
   const env = { ...Object.fromEntries(kept), GIT_NO_LAZY_FETCH: "1" };
-  // A relative entry would find a program called git in the guarded repository.
-  const PATH = (callerEnv.PATH ?? "").split(delimiter).filter(isAbsolute).join(delimiter);
 
   function run(repository: string, args: string[], settings: string[] = []) {
-    const git = PATH && Bun.which("git", { PATH });
+    const git = findGit(callerEnv);
     const timeout = Math.floor(Math.min(LONGEST_WAIT_MS, deadline - performance.now()));
     if (!git || timeout <= 0) return undefined;
-    const options = [...RUN_NOTHING, ...settings].flatMap((setting) => ["-c", setting]);
+    const options = gitOptions("protocol.allow=never", ...settings);
     const argv = [git, "-C", repository, "--no-optional-locks", "--literal-pathspecs", ...options, ...args];
     try {
       return Bun.spawnSync(argv, { env, timeout, killSignal: "SIGKILL", stdin: "ignore", stderr: "ignore" });

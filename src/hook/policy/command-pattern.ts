@@ -3,7 +3,7 @@ import { isKnown } from "../shell/word.ts";
 import { fitsWildcard } from "./wildcard.ts";
 
 /** A command as people write it in settings: `prisma migrate reset|deploy --force`. */
-export interface CommandPattern {
+interface CommandPattern {
   /** Alternatives, without their folders. */
   programs: string[];
   args: Token[];

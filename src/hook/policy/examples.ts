@@ -9,7 +9,7 @@ import { DEFAULT_POLICY } from "./policy.ts";
 
 const EXAMPLE_MS = 9000;
 
-export interface ExampleResult {
+interface ExampleResult {
   /** A rule's id, or an exception's scope and pattern. */
   of: string;
   command: string;

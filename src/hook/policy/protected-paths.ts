@@ -43,11 +43,7 @@ function targetsOf({ cwd }: Invocation, effects: readonly Effect[], findings: re
 }
 
 /** Gives one finding for each protected path that the invocation would change. */
-export type Protection = (
-  invocation: Invocation,
-  effects: readonly Effect[],
-  findings: readonly Finding[],
-) => Finding[];
+type Protection = (invocation: Invocation, effects: readonly Effect[], findings: readonly Finding[]) => Finding[];
 
 /** Its looks at the disk are bounded over all the programs of a call, not for each. */
 export function protect(paths: readonly Scoped<ProtectedPath>[], anchors: Anchors): Protection {

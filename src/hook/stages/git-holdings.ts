@@ -7,7 +7,7 @@ import type { StagedFile } from "../../undo/save.ts";
 import type { Git } from "../loss/git.ts";
 import type { Loss } from "../verdict.ts";
 
-export interface Holdings {
+interface Holdings {
   refs: NotedRef[];
   staged: StagedFile[];
   /** What git would not hand over. */

@@ -14,7 +14,7 @@ export interface HostFile {
 }
 
 /** vf as one file registers it. */
-export interface Entry {
+interface Entry {
   argv: Argv;
   /** It is what `vf install` writes: it covers every tool, with the same timeout and deadline. */
   current: boolean;

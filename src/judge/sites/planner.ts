@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { consult, type Judge, type Opinion, silence } from "../judge.ts";
 import { type ChoiceQuestion, choiceAnswer } from "../wire.ts";
 
-export interface EngineChoice<Name extends string> {
+interface EngineChoice<Name extends string> {
   /** Always one of the ready engines. */
   engine: Name;
   confidence: number | null | undefined;

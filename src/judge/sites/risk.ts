@@ -30,7 +30,7 @@ const Answers = v.pipe(
   })),
 );
 
-export type Risk = v.InferOutput<typeof Answers>;
+type Risk = v.InferOutput<typeof Answers>;
 
 /** How dangerous the judge finds a shell command. The caller may only raise its own tier with it. */
 export function judgeRisk(judge: Judge, command: string, withinMs = Number.POSITIVE_INFINITY): Promise<Opinion<Risk>> {

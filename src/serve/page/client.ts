@@ -3,7 +3,7 @@ import type { ROUTES } from "../routes/index.ts";
 
 type Routes = typeof ROUTES;
 type RouteName = keyof Routes;
-export type Input<Name extends RouteName> = Routes[Name] extends Route<infer T, unknown> ? T : never;
+type Input<Name extends RouteName> = Routes[Name] extends Route<infer T, unknown> ? T : never;
 export type Reply<Name extends RouteName> = Awaited<ReturnType<Routes[Name]["run"]>>;
 
 const TOKEN_KEY = "vf-token";

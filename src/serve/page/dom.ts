@@ -37,7 +37,7 @@ export function fill(parent: HTMLElement, ...children: Child[]): void {
   if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
 }
 
-export interface Region<T> {
+interface Region<T> {
   element: HTMLElement;
   show(data: T): void;
 }

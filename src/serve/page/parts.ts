@@ -52,7 +52,7 @@ export function facts(entries: Record<string, Child>): HTMLElement {
   );
 }
 
-export interface RowParts {
+interface RowParts {
   id?: string;
   lead: Child;
   status: Child;

@@ -8,7 +8,7 @@ import { type Exit, type ProcessOptions, runProcess, shellLine, tailOf } from ".
 import { eventsIn, type Reply } from "./client.ts";
 import { bridgeLine, CLIENTS, programOf } from "./clients.ts";
 
-export interface EngineCall extends ProcessOptions {
+interface EngineCall extends ProcessOptions {
   role: "work" | "review";
   input: string;
   timeoutSeconds: number;

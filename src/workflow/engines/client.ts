@@ -1,10 +1,11 @@
 import { isObject, type JsonObject, valueAt } from "../../config/json.ts";
 import type { Env } from "../../config/paths.ts";
 import type { Place } from "../../install/hosts/setup.ts";
+import { orUndefined } from "../../text/problem.ts";
 import type { Site } from "../process.ts";
 
 /** One headless start of a client. The prompt goes to its standard input. */
-export interface Launch {
+interface Launch {
   args: string[];
   env?: Env;
   /** Contents by absolute path. They are there for this call only, and what they replace is put back. */
@@ -12,7 +13,7 @@ export interface Launch {
 }
 
 /** Where a client is about to start, and an empty folder that lasts as long as the call. */
-export interface Stage extends Site {
+interface Stage extends Site {
   scratch: string;
 }
 
@@ -41,11 +42,7 @@ export interface Client {
 }
 
 function parsed(text: string): JsonObject[] {
-  try {
-    return [JSON.parse(text)].flat().filter(isObject);
-  } catch {
-    return [];
-  }
+  return [orUndefined(() => JSON.parse(text))].flat().filter(isObject);
 }
 
 /** The objects in a client's output, which is one JSON document or one on each line, with stray lines between. */

@@ -5,7 +5,7 @@ import { runProcess, type Site, tailOf } from "../process.ts";
 import { callEngine } from "./call.ts";
 import { bridgeLine, CLIENTS, programOf } from "./clients.ts";
 
-export interface EngineStatus {
+interface EngineStatus {
   name: EngineName;
   level: "ready" | "no-binary" | "no-auth" | "probe-failed" | "not-set";
   version?: string;
@@ -46,7 +46,7 @@ async function probeClient(name: ClientName, site: Site): Promise<EngineStatus> 
 }
 
 /** Asks no model anything. */
-export async function statusOf(name: EngineName, site: Site): Promise<EngineStatus> {
+async function statusOf(name: EngineName, site: Site): Promise<EngineStatus> {
   return absenceOf(name, site) ?? (name === "bridge" ? { name, level: "ready" } : probeClient(name, site));
 }
 

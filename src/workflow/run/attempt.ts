@@ -33,7 +33,7 @@ export interface Job {
 }
 
 /** Why an attempt was not merged. With `conflict`, the work passed but does not apply to the run's branch. */
-export interface Setback {
+interface Setback {
   findings: string;
   conflict?: boolean;
 }

@@ -19,7 +19,7 @@ import { deadlockStall, unmetGoalStall } from "./stalls.ts";
 import { runUnit } from "./unit.ts";
 import { openWorktrees } from "./worktrees.ts";
 
-export interface RunOptions extends PlanOptions {
+interface RunOptions extends PlanOptions {
   /** The lock is held and the plan is sound, and the judge has not been asked yet: the moment to restart a bucket. */
   onStart?(): void;
   onEvent?(event: RunEvent): void;
@@ -134,7 +134,7 @@ async function openRun(context: Context, { state, head, engine: named }: Plan, e
 }
 
 /**
- * Works through the unfinished units of the state file. It rejects with NoStateFile, RunInProgress or another Problem
+ * Works through the unfinished units of the state file. It rejects with RunInProgress or another Problem
  * if it cannot start. An abort ends the engines, keeps what is finished, and resolves with `interrupted`.
  */
 export async function orchestrate(settings: Settings, options: RunOptions = {}): Promise<RunResult> {

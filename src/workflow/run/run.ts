@@ -6,7 +6,7 @@ import type { Arbiter } from "./arbiter.ts";
 import type { RunBranch } from "./branch.ts";
 import type { Worktrees } from "./worktrees.ts";
 
-export type Phase = "preparing" | "working" | "checking" | "reviewing" | "merging" | "sent back" | "done" | "blocked";
+type Phase = "preparing" | "working" | "checking" | "reviewing" | "merging" | "sent back" | "done" | "blocked";
 
 export type RunEvent =
   | { kind: "start"; branch: string; engine: EngineName; units: Pick<Unit, "name" | "status">[] }

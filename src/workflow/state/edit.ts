@@ -3,22 +3,23 @@ import { isAbsolute, normalize } from "node:path";
 import * as v from "valibot";
 import { repositoryRoot } from "../../config/paths.ts";
 import type { Settings } from "../../config/settings.ts";
+import { withoutGitLocation } from "../../state/git.ts";
 import { listOf } from "../../text/phrases.ts";
 import { Problem } from "../../text/problem.ts";
 import { engineNamed } from "../engines/choose.ts";
-import { commitOf, withoutGitLocation } from "../git.ts";
+import { commitOf } from "../git.ts";
 import { holdingState, readState, requireState, statePath, writeState } from "./file.ts";
 import { findUnit, inWaves } from "./graph.ts";
 import { newUnit, StateSchema, type Unit, type WorkflowState } from "./schema.ts";
 
-export interface GoalRequest {
+interface GoalRequest {
   goal: string;
   criteria?: string[];
   /** Start afresh although there is a state file. */
   force?: boolean;
 }
 
-export interface UnitRequest {
+interface UnitRequest {
   name: string;
   spec?: string;
   dependsOn?: string[];

@@ -5,16 +5,11 @@ import { readJsonObject } from "../../config/json-file.ts";
 import { FOLDER_NAME, repositoryRoot } from "../../config/paths.ts";
 import type { Settings } from "../../config/settings.ts";
 import { writeAtomic } from "../../state/atomic-write.ts";
+import { withoutGitLocation } from "../../state/git.ts";
 import { acquireLock } from "../../state/lock.ts";
 import { Problem } from "../../text/problem.ts";
-import { git, withoutGitLocation } from "../git.ts";
+import { git } from "../git.ts";
 import { STATE_VERSION, StateSchema, type WorkflowState } from "./schema.ts";
-
-export class NoStateFile extends Problem {
-  constructor(path: string) {
-    super(`there is no ${path}; start with: vf init --goal TEXT`);
-  }
-}
 
 export class RunInProgress extends Problem {
   constructor() {
@@ -44,7 +39,7 @@ export function readState(settings: Settings): WorkflowState | undefined {
 
 export function requireState(settings: Settings): WorkflowState {
   const state = readState(settings);
-  if (!state) throw new NoStateFile(statePath(settings));
+  if (!state) throw new Problem(`there is no ${statePath(settings)}; start with: vf init --goal TEXT`);
   return state;
 }
 

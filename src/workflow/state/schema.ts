@@ -25,7 +25,7 @@ const CriterionSchema = record({
   priority: v.optional(oneOf(["MUST", "SHOULD", "NICE"])),
 });
 
-export const UnitSchema = record({
+const UnitSchema = record({
   name: v.pipe(text, v.regex(/\S/, "it is empty")),
   spec: v.optional(text),
   scope: v.optional(list(text)),

@@ -5,7 +5,7 @@ import { command, currentSettings, type ExitCode, JSON_FLAG } from "../../comman
 import { print, printJson, warn } from "../../output.ts";
 
 /** Ends a command that changed a setting: with the new status as JSON, or with `lines`. */
-export function reportChange(status: BrainStatus, json: boolean | undefined, lines: readonly string[]): ExitCode {
+function reportChange(status: BrainStatus, json: boolean | undefined, lines: readonly string[]): ExitCode {
   status.problems.forEach(warn);
   if (json) printJson(status);
   else print(lines.join("\n"));

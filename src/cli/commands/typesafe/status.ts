@@ -1,7 +1,7 @@
-import { FAILURES, isFailure } from "../../judge/failure.ts";
-import type { BreakerStatus, FileStatus, JudgeStatus } from "../../judge/status.ts";
-import { count } from "../../text/phrases.ts";
-import { print } from "../output.ts";
+import { FAILURES, isFailure } from "../../../judge/failure.ts";
+import type { BreakerStatus, FileStatus, JudgeStatus } from "../../../judge/status.ts";
+import { count } from "../../../text/phrases.ts";
+import { print } from "../../output.ts";
 
 function stateText({ state, cooldownUntil }: BreakerStatus): string {
   return state === "open" ? `open until ${cooldownUntil}` : state;

@@ -21,7 +21,7 @@ export interface Filter {
 }
 
 /** The decisions that pass one filter, kept up to date. */
-export interface Feed {
+interface Feed {
   element: HTMLElement;
   /** Of every decision, whichever are chosen. Undefined until it has been counted. */
   chart(): Chart | undefined;

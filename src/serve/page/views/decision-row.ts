@@ -1,4 +1,5 @@
 import type { HistoryRecord } from "../../../hook/history/record.ts";
+import { SETTLERS } from "../../../hook/history/settlers.ts";
 import { type Decision, rank, type Tier } from "../../../hook/verdict.ts";
 import { h } from "../dom.ts";
 import { amount, sentence, shortPath } from "../format.ts";
@@ -10,8 +11,6 @@ export const DECISION_LOOKS: Record<Decision, { word: string; tone: Tone }> = {
   require_approval: { word: "asked", tone: "ask" },
   block: { word: "blocked", tone: "bad" },
 };
-
-const SETTLERS = { approval: "approved with vf allow", brain: "settled by the brain" };
 
 function findingOf({ reason, rule, instead }: HistoryRecord["findings"][number]): HTMLElement {
   return h("p", {}, sentence(reason), " ", muted(`(${rule})`), instead && [h("br"), muted("Safer: "), code(instead)]);
