@@ -6,13 +6,14 @@ import { type Command, rule } from "../rule.ts";
 /** What an agent may run. A command that is added to vf counts as a guard change until it is listed here. */
 const HARMLESS =
   /^(?:$|(?:help|version|check|hook|log|rules|doctor|engines|review|verify|init|unit|orchestrate)(?: |$)|undo(?! prune| \0)(?: |$)|brain(?:$| (?:status|log|test|decide|off|model list|model$|risk$))|config(?:$| typesafe(?:$| status| test)))/;
+const HELP = /^(?:brain(?: model)?|config(?: typesafe)?|trust) help(?: |$)/;
 const HAS_DRY_RUN = /^(?:install|uninstall)(?: |$)/;
 
 function vfChange(args: readonly Word[]) {
   const { operands, has } = parseArguments(args);
   const command = operands.map(({ text }) => text).join(" ");
-  if (HARMLESS.test(command) || has("--help", "-h") || (has("--dry-run") && HAS_DRY_RUN.test(command)))
-    return undefined;
+  const onlyShows = HELP.test(command) || has("--help", "-h") || (has("--dry-run") && HAS_DRY_RUN.test(command));
+  if (onlyShows || HARMLESS.test(command)) return undefined;
   return weakensGuard(`runs \`vf ${operands.slice(0, 3).map(show).join(" ")}\`, which is for a person to run`);
 }
 
@@ -81,7 +82,14 @@ export const GUARD_RULES = [
     effect: ({ args }) => vfChange(args),
     examples: {
       match: ["vf allow 7K2M", "vf trust", "vf uninstall", "vf brain risk high", "vf undo prune", "vf serve"],
-      pass: ["vf check 'vf trust'", "vf log", "vf undo list", "vf brain status", "vf config typesafe status"],
+      pass: [
+        "vf check 'vf trust'",
+        "vf log",
+        "vf undo list",
+        "vf brain help",
+        "vf brain status",
+        "vf config typesafe status",
+      ],
     },
   }),
   rule({
