@@ -16,7 +16,6 @@ export interface Subject {
 
 interface Timing {
   ms: number;
-  peakMb: number;
 }
 
 /** One line of the report. It fails when `value` is outside its limit. */
@@ -82,7 +81,7 @@ async function timeOnce(subject: Subject): Promise<Timing> {
   const [code, stdout, stderr] = await Promise.all([child.exited, child.stdout.text(), child.stderr.text()]);
   const ms = performance.now() - started;
   if (!accept(code, stdout)) throw new Error(`${argv.join(" ")} did not do its job (exit ${code}): ${stdout}${stderr}`);
-  return { ms, peakMb: (child.resourceUsage()?.maxRSS ?? 0) / 1024 / 1024 };
+  return { ms };
 }
 
 /** Medians over `rounds`, after one to warm up. The order rotates, so that drift in the machine hits all alike. */
@@ -98,10 +97,7 @@ export async function interleave<K extends string>(
       if (round > 0) runs.push(timing);
     }
   }
-  const medians = series.map(({ name, runs }) => [
-    name,
-    { ms: median(runs.map((run) => run.ms)), peakMb: median(runs.map((run) => run.peakMb)) },
-  ]);
+  const medians = series.map(({ name, runs }) => [name, { ms: median(runs.map((run) => run.ms)) }]);
   return Object.fromEntries(medians);
 }
 

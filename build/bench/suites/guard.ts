@@ -26,6 +26,13 @@ async function peerCall(place: Place, command: string): Promise<Subject> {
   return { ...hookCall(place, command), argv: [node, script, "hook", "--claude-code"] };
 }
 
+/** A process inherits its parent's peak, and this one has grown large, so a fresh one starts the subject. */
+function peakMb({ argv, cwd, env, input = "" }: Subject): number {
+  const script = `console.log(Bun.spawnSync(${JSON.stringify(argv)}, { stdin: "inherit" }).resourceUsage.maxRSS)`;
+  const once = () => Bun.spawnSync([process.execPath, "-e", script], { cwd, env, stdin: Buffer.from(input) }).stdout;
+  return Math.max(...Array.from({ length: 10 }, () => Number(once().toString()))) / 1024 / 1024;
+}
+
 async function fillRepository({ cwd, env }: Place): Promise<void> {
   const names = Array.from({ length: FOLDERS * FILES_EACH }, (_, at) => `packages/p${at % FOLDERS}/f${at}.ts`);
   writeTree(cwd, Object.fromEntries(names.map((name) => [name, "export {};\n"])));
@@ -85,7 +92,7 @@ export const suite: Suite = async ({ empty, place }) => {
     ratio("ordinary call / empty program", times.ordinary, times.empty, { atMost: 2.4 }),
     ratio("a call that runs no package script / empty program", times.reading, times.empty, { atMost: 2.4 }),
     ratio(`${PEER} / ordinary call`, times.peer, times.ordinary, { atLeast: 12 }),
-    { name: "ordinary call, peak memory", value: times.ordinary.peakMb, unit: "MB", atMost: 40 },
+    { name: "ordinary call, peak memory", value: peakMb(hookCall(project, ORDINARY_COMMAND)), unit: "MB", atMost: 40 },
     ratio("a call that looks at the disk / empty program", times.cleanUp, times.empty),
     await growth(project),
     ...(await inLargeRepository(place(), empty)),

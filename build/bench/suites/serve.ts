@@ -118,7 +118,9 @@ async function hookFigures(bench: Bench, served: Place): Promise<Figure[]> {
   const leaveOutServe: Bun.BunPlugin = {
     name: "leave out serve",
     setup: (build) =>
-      void build.onLoad({ filter: /commands[\\/]serve\.ts$/ }, () => ({ contents: "export const serve = {};" })),
+      void build.onLoad({ filter: /commands[\\/]serve\.ts$/ }, () => ({
+        contents: 'export const serve = { description: "" };',
+      })),
   };
   await compileVf(outfile, [leaveOutServe]);
   const plain = hookCall(bench.place(), ORDINARY_COMMAND);
