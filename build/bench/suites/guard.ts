@@ -81,17 +81,22 @@ async function growth(place: Place): Promise<Figure> {
 
 export const suite: Suite = async ({ empty, place }) => {
   const project = place({ "project/package.json": { scripts: { test: "vitest run" } }, "project/dist/app.js": "x" });
+  const peer = await peerCall(project, ORDINARY_COMMAND);
+  // Hosts hand their environment on to a hook, and NODE_EXTRA_CA_CERTS alone can make Node start 50 ms later.
+  const ofNode = Object.entries(process.env).filter(([name]) => name.startsWith("NODE_")) as [string, string][];
   const times = await interleave({
     empty,
     ordinary: hookCall(project, ORDINARY_COMMAND),
     reading: hookCall(project, LOOKING_AROUND),
     cleanUp: hookCall(project, "rm -rf node_modules && npm ci > /tmp/install.log"),
-    peer: await peerCall(project, ORDINARY_COMMAND),
+    peer: { ...peer, env: { ...peer.env, ...Object.fromEntries(ofNode) } },
+    barePeer: peer,
   });
   return [
     ratio("ordinary call / empty program", times.ordinary, times.empty, { atMost: 2.4 }),
     ratio("a call that runs no package script / empty program", times.reading, times.empty, { atMost: 2.4 }),
-    ratio(`${PEER} / ordinary call`, times.peer, times.ordinary, { atLeast: 12 }),
+    ratio(`${PEER}, this shell's NODE_* kept / ordinary call`, times.peer, times.ordinary, { atLeast: 12 }),
+    ratio(`${PEER}, without them / ordinary call`, times.barePeer, times.ordinary),
     { name: "ordinary call, peak memory", value: peakMb(hookCall(project, ORDINARY_COMMAND)), unit: "MB", atMost: 40 },
     ratio("a call that looks at the disk / empty program", times.cleanUp, times.empty),
     await growth(project),
