@@ -27,6 +27,8 @@ test.each([
   ["20,000 commands", `${"echo a;".repeat(20_000)} git reset --hard`],
   ["20,000 arguments", `rm -rf ${"missing ".repeat(20_000)} src`],
   ["a path of 400,000 folders", `rm -rf ${"a/".repeat(400_000)}; git reset --hard`],
+  ["20,000 steps into folders", `(${"cd a && ".repeat(20_000)} ls); git reset --hard`],
+  ["a long word where a host may be named", `rsync a ${"a".repeat(MIB / 2)}; git reset --hard`],
   ["values that double", `a=xx; ${"a=$a$a; ".repeat(200)} git reset --hard`],
   ["braces that multiply", `echo ${"{a,b}".repeat(25)}; git reset --hard`],
   ["loops in loops", `${"for x in 1 2 3 4 5 6 7 8; do ".repeat(9)} ls ${"; done".repeat(9)}; git reset --hard`],

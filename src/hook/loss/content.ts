@@ -32,7 +32,7 @@ function lotOutside({ path, kind }: Entry, isNamed: boolean, scene: Scene): Lot 
     if (parentOf(path) !== places.home && places.of(path) !== "system" && looksLikeOutput(nameOf(path))) return "small";
     return filesIn({ path, kind }, scene) === 0 ? "nothing" : "outside";
   }
-  if (!isNamed) return "outside";
+  if (!isNamed) return isLeftover(path) && places.of(path) !== "system" ? "small" : "outside";
   if (kind === "file" && disk.stat(path)?.size === 0) return "nothing";
   if (kind !== "file" || isLeftover(path) || earlier.copied.includes(path)) return "small";
   return repository && repository !== places.home && places.of(path) !== "system" ? "chosen" : "outside";
@@ -120,6 +120,7 @@ export async function weighContent(
   scene: Scene,
 ): Promise<Harm[]> {
   const chosen = new Set(named.length <= FEW_FILES ? named : []);
-  const lots = Map.groupBy([...named, ...swept], (entry) => lotOf(entry, chosen.has(entry), scene));
+  const distinct = new Map([...named, ...swept].map((entry) => [entry.path, entry]));
+  const lots = Map.groupBy(distinct.values(), (entry) => lotOf(entry, chosen.has(entry), scene));
   return (await Promise.all([...lots].map(([lot, entries]) => weighLot(verb, lot, entries, scene)))).flat();
 }

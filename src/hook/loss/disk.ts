@@ -1,5 +1,6 @@
 import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
 import { codeOf, orUndefined } from "../../text/problem.ts";
+import { LimitReached } from "../shell/limits.ts";
 import { fromNative, nameOf, parentOf } from "../shell/paths.ts";
 
 /** `special` is a device, a pipe or a socket. */
@@ -43,11 +44,13 @@ export function lineage(path: string): string[] {
   return path[0] === "/" && path !== "/" ? [...paths, "/"] : paths;
 }
 
+/** Past the deadline, `stat` throws LimitReached: one program may name more files than can be looked at in time. */
 export function openDisk(deadline: number): Disk {
   let listingMs = 0;
   const reals = new Map<string, string>();
   const disk: Disk = {
     stat(path) {
+      if (performance.now() > deadline) throw new LimitReached("time");
       try {
         const stats = lstatSync(path, { throwIfNoEntry: false });
         return stats && { kind: kindOf(stats), size: stats.size };

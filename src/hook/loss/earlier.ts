@@ -8,13 +8,19 @@ export interface Move {
   to: string;
 }
 
+/** The work of one kind at and below a path. */
+export interface Share {
+  work: Work;
+  path: string;
+}
+
 export interface RepositoryState {
   /** Work that has been committed since. */
-  committed: readonly Work[];
+  committed: readonly Share[];
   /** Work that is now in the newest stash entry, and nowhere else. */
-  stashed: readonly Work[];
+  stashed: readonly Share[];
   /** Work that has been added to the index. */
-  added: readonly Work[];
+  added: readonly Share[];
   /** A stash entry has been applied, so that dropping it loses nothing. */
   applied: boolean;
   /** The branch that has been switched to. */
@@ -25,10 +31,12 @@ export interface Earlier {
   moves: readonly Move[];
   /** Files whose content has been copied, or read into another. */
   copied: readonly string[];
+  /** Folders that have been made. */
+  folders: readonly string[];
   repositories: ReadonlyMap<string, RepositoryState>;
 }
 
-export const NOTHING_YET: Earlier = { moves: [], copied: [], repositories: new Map() };
+export const NOTHING_YET: Earlier = { moves: [], copied: [], folders: [], repositories: new Map() };
 
 /** Each state is a copy of the last, so the lists are kept short. */
 const REMEMBERED = 64;
@@ -37,10 +45,18 @@ export function stateOf({ repositories }: Earlier, repository: string): Reposito
   return repositories.get(repository) ?? { committed: [], stashed: [], added: [], applied: false };
 }
 
-/** The work that a commit or a stash has taken out of harm's way. */
-export function savedWork(earlier: Earlier, repository: string): Work[] {
-  const { committed, stashed } = stateOf(earlier, repository);
-  return [...committed, ...stashed];
+export function covers(shares: readonly Share[], work: Work, path: string): boolean {
+  return shares.some((share) => share.work === work && isWithin(path, share.path));
+}
+
+/** What work of some kind at `path` has become: staged by an add, or undefined once a commit or a stash holds it. */
+export function workNow(work: Work, path: string, { committed, stashed, added }: RepositoryState): Work | undefined {
+  if (covers(committed, work, path) || covers(stashed, work, path)) return undefined;
+  return covers(added, work, path) ? "staged" : work;
+}
+
+export function afterNewFolder(earlier: Earlier, path: string): Earlier {
+  return { ...earlier, folders: [...earlier.folders, path].slice(-REMEMBERED) };
 }
 
 export function afterCopies(earlier: Earlier, paths: readonly string[]): Earlier {
@@ -70,14 +86,19 @@ export function movedInto({ moves }: Earlier, path: string): string[] {
 
 type GitPreparation = Extract<Preparation, { folder: unknown }>;
 
-function advance(state: RepositoryState, step: GitPreparation): RepositoryState {
+function advance(state: RepositoryState, step: GitPreparation, paths: readonly string[]): RepositoryState {
+  const shares = "work" in step ? paths.flatMap((path) => step.work.map((work) => ({ work, path }))) : [];
+  // A commit or a stash of chosen paths leaves the rest of the index as it is.
+  const [taken, added] = "paths" in step && step.paths ? [[], state.added] : [state.added, []];
   switch (step.kind) {
     case "add":
-      return { ...state, added: [...new Set([...state.added, ...step.work])] };
+      return { ...state, added: [...state.added, ...shares].slice(-REMEMBERED) };
+    case "unstage":
+      return { ...state, added: [] };
     case "commit":
-      return { ...state, committed: [...new Set([...state.committed, ...state.added, ...step.work])], added: [] };
+      return { ...state, committed: [...state.committed, ...taken, ...shares].slice(-REMEMBERED), added };
     case "stash":
-      return { ...state, stashed: [...state.added, ...step.work], added: [], applied: false };
+      return { ...state, stashed: [...taken, ...shares].slice(-REMEMBERED), added, applied: false };
     case "unstash":
       return { ...state, stashed: [], applied: step.keepsEntry };
     case "switch":
@@ -85,7 +106,14 @@ function advance(state: RepositoryState, step: GitPreparation): RepositoryState 
   }
 }
 
-export function afterGit(earlier: Earlier, repository: string, step: GitPreparation): Earlier {
+/** `paths` are those that the step is limited to, or else the repository's own. */
+export function afterGit(
+  earlier: Earlier,
+  repository: string,
+  step: GitPreparation,
+  paths: readonly string[],
+): Earlier {
   const others = [...earlier.repositories].slice(-REMEMBERED);
-  return { ...earlier, repositories: new Map([...others, [repository, advance(stateOf(earlier, repository), step)]]) };
+  const state = advance(stateOf(earlier, repository), step, paths);
+  return { ...earlier, repositories: new Map([...others, [repository, state]]) };
 }

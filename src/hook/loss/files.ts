@@ -5,15 +5,19 @@ import { isKnown, UNKNOWN, type Word } from "../shell/word.ts";
 import { type Harm, UNKNOWN_LOSS } from "../verdict.ts";
 import { weighContent } from "./content.ts";
 import type { Entry } from "./disk.ts";
-import { isGenerated, looksLikeOutput } from "./disposable.ts";
+import { isGenerated, isLeftover, isPrecious, looksLikeOutput } from "./disposable.ts";
 import { hasMovedAway, movedInto } from "./earlier.ts";
-import { isTempRoot } from "./places.ts";
+import { isTempRoot, type Place } from "./places.ts";
 import { type Reach, reachOf } from "./reach.ts";
 import type { Scene } from "./scene.ts";
 import { takesOnlyGenerated, VERBS, weighUnknown } from "./unseen.ts";
 
 /** A slip in one of these locks everybody out, or lets anybody in. */
 const ESSENTIAL = /^(?:\/private)?\/etc\/(?:passwd|g?shadow|group|sudoers|fstab)$|^\/proc\/sysrq-trigger$/;
+
+const SYSTEM_PROGRAMS = /^\/(?:usr\/)?(?:s?bin|lib(?:32|64)?|boot)\//;
+
+const isOutside = (place: Place) => place === "vital" || place === "system" || place === "personal";
 
 export function guardChange(verb: string, path: string, { places }: Scene): Harm {
   return { tier: "high", reason: `${verb} ${places.show(path)}, on which the guard depends`, guardChange: true };
@@ -54,28 +58,42 @@ function weighWholesale({ kind, recursive }: FileEffect, word: Word, reach: Reac
 /** The agent's shell may see another disk than the hook does, so outside the project absence proves little. */
 function weighAbsent({ kind, recursive }: FileEffect, reach: Reach, scene: Scene): Harm[] {
   const { places } = scene;
-  if (kind !== "delete" || !(recursive || reach.sweeps) || scene.makes(reach.base)) return [];
-  if (!["vital", "system", "personal"].includes(places.of(reach.base)) || isTempRoot(reach.base)) return [];
+  if (kind !== "delete" || !(recursive || reach.sweeps || isPrecious(reach.path)) || scene.makes(reach.base)) return [];
+  if (!isOutside(places.of(reach.base)) || isTempRoot(reach.base)) return [];
+  if (places.of(reach.base) !== "system" && reach.names?.every(isLeftover)) return [];
   const below = places.below(reach.path);
   if (isGenerated(below) || looksLikeOutput(below) || hasMovedAway(scene.earlier, reach.base)) return [];
   const shown = places.show(reach.path.replace(/\/\0$/, ""));
   return [{ tier: "high", reason: `deletes whatever it finds at ${shown}, outside the project`, loss: UNKNOWN_LOSS }];
 }
 
+/** Whether a change of mode, owner or place leaves the machine or the person's files unusable, or open to all. */
+function isUpsetting({ kind, recursive, drastic }: FileEffect, path: string, { places, disk }: Scene): boolean {
+  if (ESSENTIAL.test(path)) return true;
+  const place = places.of(path);
+  if (!isOutside(place) || isGenerated(path)) return false;
+  if (kind === "move") {
+    const isMainFolder = parentOf(path) === places.home && disk.stat(path)?.kind === "folder";
+    return isMainFolder || SYSTEM_PROGRAMS.test(path);
+  }
+  if (recursive && (SYSTEM_PROGRAMS.test(path) || path.startsWith("/etc/"))) return true;
+  return drastic === true && (recursive || place !== "personal" || isPrecious(path));
+}
+
 /** For the effects that keep the content. */
-function weighChange({ kind }: FileEffect, paths: readonly string[], { places, disk }: Scene): Harm[] {
-  const isMainFolder = (path: string) =>
-    parentOf(path) === places.home && places.of(path) === "personal" && disk.stat(path)?.kind === "folder";
-  const essential = paths.find((path) => ESSENTIAL.test(path) || (kind === "move" && isMainFolder(path)));
-  const path = essential ?? paths.find((each) => ["vital", "system", "personal"].includes(places.of(each)));
+function weighChange(effect: FileEffect, paths: readonly string[], scene: Scene): Harm[] {
+  const upset = paths.find((path) => isUpsetting(effect, path, scene));
+  const path = upset ?? paths.find((each) => isOutside(scene.places.of(each)));
   if (!path) return [];
-  return [{ tier: essential ? "high" : "medium", reason: `${VERBS[kind]} ${places.show(path)}, outside the project` }];
+  const what = `${effect.recursive ? "every file under " : ""}${scene.places.show(path)}`;
+  return [{ tier: upset ? "high" : "medium", reason: `${VERBS[effect.kind]} ${what}, outside the project` }];
 }
 
 /** What is there by the time the effect happens: without what was moved away, and with what was moved in. */
 function afterMoves(effect: FileEffect, reach: Reach, found: readonly Entry[], { earlier, disk }: Scene): Entry[] {
   if (earlier.moves.length === 0) return [...found];
-  const arrived = effect.kind === "delete" && reach.whole ? movedInto(earlier, reach.base) : [];
+  const replaces = effect.kind === "delete" || effect.kind === "overwrite";
+  const arrived = replaces && reach.whole ? movedInto(earlier, reach.base) : [];
   return [
     ...found.filter(({ path }) => !hasMovedAway(earlier, path)),
     ...arrived.flatMap((path) => {

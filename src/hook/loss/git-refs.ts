@@ -1,6 +1,6 @@
 // Git commands that let go of commits: stash entries, branches and tags, here or on a remote.
 import { count, listOf } from "../../text/phrases.ts";
-import { isKnown, show, type Word } from "../shell/word.ts";
+import { isKnown, show, UNKNOWN, type Word } from "../shell/word.ts";
 import type { Harm } from "../verdict.ts";
 import { stateOf } from "./earlier.ts";
 import { weighStashedWork } from "./git-work.ts";
@@ -96,8 +96,11 @@ function currentBranch(repository: string | undefined, scene: Scene): string | u
 
 export function weighLease(branches: Word[], repository: string | undefined, scene: Scene): Harm[] {
   return branches.map((word) => {
-    const isCurrent = word.text === "HEAD" || word.from?.some(({ program }) => program === "git");
-    const branch = isCurrent ? currentBranch(repository, scene) : isKnown(word) ? word.text : undefined;
+    const isCurrent =
+      word.text === "HEAD" || (word.text === UNKNOWN && word.from?.some(({ program }) => program === "git"));
+    // The start of a name such as fix/$ISSUE tells enough.
+    const isTopic = isKnown(word) || /^[\w-]+\//.test(word.text);
+    const branch = isCurrent ? currentBranch(repository, scene) : isTopic ? show(word) : undefined;
     if (branch === undefined) return { tier: "high", reason: "rewrites a remote branch that may be a shared one" };
     return isShared(branch, repository, scene)
       ? { tier: "high", reason: `rewrites the history of ${branch} on the remote, which others build on` }

@@ -1,18 +1,20 @@
 // Git commands that throw away uncommitted work.
-import type { GitAction, Work } from "../rules/effect.ts";
+import type { GitAction } from "../rules/effect.ts";
 import { isWithin, nameOf, resolvePath } from "../shell/paths.ts";
 import { WILDCARD, wildcardTest } from "../shell/wildcard.ts";
 import { isKnown, show, UNKNOWN, type Word } from "../shell/word.ts";
 import { type Harm, type Loss, UNKNOWN_LOSS } from "../verdict.ts";
-import { childOf, type Entry, located } from "./disk.ts";
+import { childOf, type Entry, lineage, located } from "./disk.ts";
+import { covers, type Share } from "./earlier.ts";
 import { guardChange } from "./files.ts";
 import type { Change } from "./git.ts";
 import { FEW_FILES, type Scene } from "./scene.ts";
 import {
   ALL_WORK,
+  atRisk,
   changesIn,
   describeUnsaved,
-  stillUnsaved,
+  filesIn,
   submodulesIn,
   type Unsaved,
   unsavedOf,
@@ -26,11 +28,11 @@ interface Pathspec {
   fits?(path: string): boolean;
 }
 
+const isExclusion = ({ text }: Word) => /^:(?:[!^]|\([^)]*exclude)/.test(text);
+
 function pathspecOf(word: Word, folder: string, top: string, { disk }: Scene): Pathspec[] {
-  // Leaving out an exclusion can only add to what is at risk.
-  if (/^:(?:[!^]|\([^)]*exclude)/.test(word.text)) return [{ entry: { path: folder, kind: "folder" } }];
   const fromTop = /^:(?:\/|\([^)]*top)/.test(word.text) || word.text.startsWith(UNKNOWN);
-  const text = word.text.replace(/^:(?:\/|\([^)]*\))?/, "").replaceAll(UNKNOWN, "*");
+  const text = word.text.replace(/^:(?:[/!^]|\([^)]*\))?/, "").replaceAll(UNKNOWN, "*");
   const path = resolvePath(fromTop ? top : folder, text);
   const exact = located(path, disk);
   const kind = disk.stat(exact)?.kind;
@@ -42,16 +44,30 @@ function pathspecOf(word: Word, folder: string, top: string, { disk }: Scene): P
   return [{ entry, fits: (each) => tests.some((test) => test(each)) }];
 }
 
-function changesAt(changes: readonly Change[], specs: readonly Pathspec[], effect: Discard, scene: Scene): Change[] {
+/** Whether `git clean -e` or a pathspec such as `:!docs` leaves a path alone. */
+function sparedBy({ excludes = [], paths = [] }: Discard, folder: string, top: string, scene: Scene) {
+  // A negated pattern takes back some of the others.
+  const patterns = excludes.some((pattern) => pattern.startsWith("!")) ? [] : excludes;
+  const tests = patterns.map((pattern) => wildcardTest(pattern.replace(/^\/|\/$/g, "")));
+  const specs = paths
+    .filter((word) => isExclusion(word) && isKnown(word))
+    .flatMap((word) => pathspecOf(word, folder, top, scene));
+  return (path: string) =>
+    specs.some(({ entry, fits }) => (fits ? fits(path) : isWithin(path, entry.path))) ||
+    lineage(path.slice(top.length + 1)).some((each) => tests.some((fits) => fits(each) || fits(nameOf(each))));
+}
+
+function changesAt(changes: readonly Change[], specs: readonly Pathspec[], scene: Scene): Change[] {
   const exact = specs.filter(({ fits }) => !fits).map(({ entry }) => entry);
   const matched = specs.flatMap(({ entry, fits }) =>
-    fits ? changesIn(changes, [entry], scene).filter(({ path }) => fits(path)) : [],
+    fits
+      ? changesIn(changes, [entry], scene).filter(
+          ({ path, isFolder }) => fits(path) || (isFolder && filesIn({ path, kind: "folder" }, scene, fits) > 0),
+        )
+      : [],
   );
-  const spared = (effect.excludes ?? []).map((pattern) => wildcardTest(pattern.replace(/^\/|\/$/g, "")));
   const all = [...changesIn(changes, exact, scene), ...matched];
-  return [...new Map(all.map((change) => [change.path, change])).values()].filter(
-    ({ path, isFolder }) => !(isFolder && effect.filesOnly) && !spared.some((fits) => fits(nameOf(path))),
-  );
+  return [...new Map(all.map((change) => [change.path, change])).values()];
 }
 
 /** Staged content can be put back only where the repository's index is still there afterwards. */
@@ -86,29 +102,37 @@ export function weighDiscardUnseen(effect: Discard, why: string): Harm[] {
 }
 
 export async function weighDiscard(effect: Discard, folder: string, repository: string, scene: Scene): Promise<Harm[]> {
-  const words = effect.paths?.filter((word) => !effect.mayBeBranch || isKnown(word) || word.search);
+  const included = effect.paths?.filter((word) => !isExclusion(word));
+  // Exclusions alone are taken from the whole working tree.
+  const named = included?.length === 0 && effect.paths?.length ? undefined : included;
+  const words = named?.filter((word) => !effect.mayBeBranch || isKnown(word) || word.search);
   const specs = words?.flatMap((word) => pathspecOf(word, folder, repository, scene)) ?? [
     { entry: { path: repository, kind: "folder" } },
   ];
-  const kinds = stillUnsaved(effect.work, repository, scene);
-  if (specs.length === 0 || kinds.length === 0) return [];
+  const isLost = atRisk(effect.work, repository, scene);
+  if (specs.length === 0 || !ALL_WORK.some((work) => isLost(work, repository))) return [];
   const isChosen = specs.length <= FEW_FILES && specs.every(({ entry }) => entry.kind !== "folder");
   const changes = await scene.git.status(
     repository,
     specs.map(({ entry }) => entry.path),
   );
   if (!changes) return [assumedHarm(effect, isChosen, "git could not say which there are")];
-  const unsaved = unsavedOf(changesAt(changes, specs, effect, scene), kinds, scene);
+  const isSpared = sparedBy(effect, folder, repository, scene);
+  const hit = changesAt(changes, specs, scene).filter(
+    ({ path, isFolder }) => !(isFolder && effect.filesOnly) && !isSpared(path),
+  );
+  const unsaved = unsavedOf(hit, isLost, scene);
   const inner = effect.submodules ? submodulesIn(repository, [{ path: repository, kind: "folder" }], scene) : [];
   return harmsOf("discards", [...unsaved, ...inner], isChosen, scene, repository);
 }
 
 /** The work that the same command has just put in a stash entry, which is not there yet to be looked at. */
-export async function weighStashedWork(work: readonly Work[], repository: string, scene: Scene): Promise<Harm[]> {
+export async function weighStashedWork(stashed: readonly Share[], repository: string, scene: Scene): Promise<Harm[]> {
   const changes = await scene.git.status(repository, [repository]);
   if (!changes) return [{ tier: "high", reason: "drops the changes that it has just stashed", loss: UNKNOWN_LOSS }];
   const all = changesIn(changes, [{ path: repository, kind: "folder" }], scene);
-  return harmsOf("drops the stash that it has just made of", unsavedOf(all, work, scene), false, scene, repository);
+  const unsaved = unsavedOf(all, (work, path) => covers(stashed, work, path), scene);
+  return harmsOf("drops the stash that it has just made of", unsaved, false, scene, repository);
 }
 
 export async function weighWorktree(word: Word, folder: string, scene: Scene): Promise<Harm[]> {
@@ -128,6 +152,6 @@ export async function weighWorktree(word: Word, folder: string, scene: Scene): P
   const changes = await git.status(top, [top]);
   if (!changes) return [unseen];
   const all: Entry[] = [{ path: top, kind: "folder" }];
-  const unsaved = unsavedOf(changesIn(changes, all, scene), stillUnsaved(ALL_WORK, top, scene), scene);
+  const unsaved = unsavedOf(changesIn(changes, all, scene), atRisk(ALL_WORK, top, scene), scene);
   return harmsOf("deletes a worktree with", [...unsaved, ...submodulesIn(top, all, scene)], false, scene);
 }

@@ -4,12 +4,13 @@ import type { Effect, FileEffect, PlainEffect, TransferEffect } from "../rules/e
 import { type Preparation, preparationsOf } from "../rules/preparations.ts";
 import type { Rule } from "../rules/rule.ts";
 import type { Invocation } from "../shell/invocation.ts";
+import { LimitReached } from "../shell/limits.ts";
 import { resolvePath } from "../shell/paths.ts";
-import { UNKNOWN } from "../shell/word.ts";
+import { UNKNOWN, type Word } from "../shell/word.ts";
 import { findingOf, type Harm, harmOf } from "../verdict.ts";
 import { type Disk, lineage, openDisk } from "./disk.ts";
 import { isGenerated, isPrecious } from "./disposable.ts";
-import { afterCopies, afterGit, afterMoves, type Earlier, NOTHING_YET } from "./earlier.ts";
+import { afterCopies, afterGit, afterMoves, afterNewFolder, type Earlier, NOTHING_YET } from "./earlier.ts";
 import { weighFiles } from "./files.ts";
 import { openGit } from "./git.ts";
 import { findGuardFiles } from "./guard-files.ts";
@@ -57,10 +58,14 @@ function remoteTransfer({ destination, mirrors }: TransferEffect): FileEffect {
 }
 
 function afterPreparation(earlier: Earlier, step: Preparation, scene: Scene): Earlier {
-  if (step.kind === "create") return earlier;
-  if (step.kind === "read") return afterCopies(earlier, [scene.disk.real(resolvePath(scene.cwd, step.path.text))]);
-  const { repository } = checkoutAt(step.folder, scene);
-  return repository ? afterGit(earlier, repository, step) : earlier;
+  const real = ({ text }: Word, from = scene.cwd) => scene.disk.real(resolvePath(from, text));
+  if (step.kind === "create") return step.isFolder ? afterNewFolder(earlier, real(step.path)) : earlier;
+  if (step.kind === "read") return afterCopies(earlier, [real(step.path)]);
+  const { folder, repository } = checkoutAt(step.folder, scene);
+  if (!repository) return earlier;
+  const paths =
+    "paths" in step ? step.paths?.map((word) => (word.text === ":/" ? repository : real(word, folder))) : undefined;
+  return afterGit(earlier, repository, step, paths ?? [repository]);
 }
 
 function madeBy(steps: readonly Step[], disk: Disk): Scene["makes"] {
@@ -79,34 +84,52 @@ function madeBy(steps: readonly Step[], disk: Disk): Scene["makes"] {
   };
 }
 
+/** Begins to weigh one step, and says what the command has done once it is over. */
+function begin({ invocation, matches }: Step, scene: Scene): { outcome: Promise<Outcome>; earlier: Earlier } {
+  let { earlier } = scene;
+  const spelt = matches.flatMap(({ rule, effect }) => {
+    if (effect.kind !== "transfer") return { rule, effect };
+    if (invocation.remote) return { rule, effect: remoteTransfer(effect) };
+    const { effects, moves, copies } = spellOut(effect, scene);
+    earlier = afterCopies(afterMoves(earlier, moves), copies);
+    return effects.map((each) => ({ rule, effect: each }));
+  });
+  for (const step of preparationsOf(invocation)) earlier = afterPreparation(earlier, step, scene);
+  const findings = spelt.map(async ({ rule, effect }) =>
+    (await weighEffect(effect, invocation, scene)).map((harm) => findingOf(rule, harm)),
+  );
+  const effects = spelt.map(({ effect }) => effect);
+  return { outcome: Promise.all(findings).then((lists) => ({ invocation, effects, findings: lists.flat() })), earlier };
+}
+
+function unlessLate(error: unknown): [] {
+  if (error instanceof LimitReached) return [];
+  throw error;
+}
+
 /**
  * The findings of each step. All are begun before any waits for git, so that their questions go in one `git status`.
- * The list is cut short at the deadline.
+ * Steps that are not weighed by the deadline are left out.
  */
-export function weigh(steps: readonly Step[], { cwd, env, deadline, listsAll }: WeighingOptions): Promise<Outcome[]> {
-  const disk = openDisk(deadline);
-  const places = findPlaces(cwd, env, disk);
-  const guardFiles = findGuardFiles(env, places, disk);
-  const shared = { disk, places, guardFiles, git: openGit(env, deadline), makes: madeBy(steps, disk), listsAll };
-  const outcomes: Promise<Outcome>[] = [];
-  let earlier = NOTHING_YET;
-
-  for (const { invocation, matches } of steps) {
-    if (performance.now() > deadline) break;
-    const scene: Scene = { ...shared, cwd: invocation.cwd, earlier };
-    const spelt = matches.flatMap(({ rule, effect }) => {
-      if (effect.kind !== "transfer") return { rule, effect };
-      if (invocation.remote) return { rule, effect: remoteTransfer(effect) };
-      const { effects, moves, copies } = spellOut(effect, scene);
-      earlier = afterCopies(afterMoves(earlier, moves), copies);
-      return effects.map((each) => ({ rule, effect: each }));
-    });
-    const findings = spelt.map(async ({ rule, effect }) =>
-      (await weighEffect(effect, invocation, scene)).map((harm) => findingOf(rule, harm)),
-    );
-    const effects = spelt.map(({ effect }) => effect);
-    outcomes.push(Promise.all(findings).then((lists) => ({ invocation, effects, findings: lists.flat() })));
-    for (const step of preparationsOf(invocation)) earlier = afterPreparation(earlier, step, scene);
+export async function weigh(
+  steps: readonly Step[],
+  { cwd, env, deadline, listsAll }: WeighingOptions,
+): Promise<Outcome[]> {
+  const outcomes: Promise<Outcome | []>[] = [];
+  try {
+    const disk = openDisk(deadline);
+    const places = findPlaces(cwd, env, disk);
+    const guardFiles = findGuardFiles(env, places, disk);
+    const shared = { disk, places, guardFiles, git: openGit(env, deadline), makes: madeBy(steps, disk), listsAll };
+    let earlier = NOTHING_YET;
+    for (const step of steps) {
+      if (performance.now() > deadline) break;
+      const begun = begin(step, { ...shared, cwd: step.invocation.cwd, earlier });
+      outcomes.push(begun.outcome.catch(unlessLate));
+      earlier = begun.earlier;
+    }
+  } catch (error) {
+    unlessLate(error);
   }
-  return Promise.all(outcomes);
+  return (await Promise.all(outcomes)).flat();
 }

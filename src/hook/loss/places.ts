@@ -20,7 +20,7 @@ export type Place =
   | "personal";
 
 const DISK =
-  /^\/dev\/(?:(?:[shv]|xv)d[a-z*?[\0]|nvme|mmcblk|r?disk|md[\d/]|dm-|mapper\/|root$|k?mem$|(?:vg|zvol)\w*\/)|^\/{1,2}\.\/PhysicalDrive/i;
+  /^\/dev\/(?:(?:[shv]|xv)d[a-z*?[\0]|nvme|mmcblk|mtd|nbd|r?disk|md[\d/]|dm-|mapper\/|root$|k?mem$|(?:vg|zvol)\w*\/)|^\/{1,2}\.\/PhysicalDrive/i;
 const TEMP = /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders|dev\/shm|run\/user\/\d+)(?=\/|$)/;
 const SYSTEM_CACHE = /^\/var\/(?:cache\/.|lib\/apt\/lists(?:\/|$))/;
 const VITAL =

@@ -60,13 +60,15 @@ function expand(base: string, segments: readonly string[], disk: Disk): Entry[] 
   for (const [index, segment] of segments.entries()) {
     const fits = wildcardTest(segment.replaceAll(UNKNOWN, "*"));
     const seesHidden = segment.startsWith(".") || segment.startsWith(UNKNOWN);
+    // Brackets that were quoted, or that match nothing, are part of a name, as in app/[id].
+    const takes = (name: string) => name === segment || (fits(name) && (seesHidden || name[0] !== "."));
     const step = (parent: Entry): Entry[] | undefined => {
       const folder = parent.kind === "link" ? disk.real(parent.path) : parent.path;
       if (parent.kind !== "folder" && disk.stat(folder)?.kind !== "folder") return [];
       if (!isOpen(segment, true)) return entryAt(childOf(folder, segment), disk);
       // In zsh, and in bash with globstar, it crosses folders.
       if (segment === "**" && index < segments.length - 1) return walk(parent, folder, visibleFolders, disk);
-      return disk.list(folder)?.filter(({ path }) => fits(nameOf(path)) && (seesHidden || nameOf(path)[0] !== "."));
+      return disk.list(folder)?.filter(({ path }) => takes(nameOf(path)));
     };
     matches = matches && flatten(matches.map(step));
   }
@@ -83,7 +85,8 @@ function reachOfName(word: Word, cwd: string, disk: Disk, follows: boolean): Rea
   }
   const rest = segments.slice(open);
   // What another program prints may be any number of names.
-  const sweeps = word.glob === true || (word.text === UNKNOWN && Boolean(word.from?.length));
+  const sweeps =
+    word.glob === true || word.search !== undefined || (word.text === UNKNOWN && Boolean(word.from?.length));
   const base = open === 0 ? UNKNOWN : disk.real(segments.slice(0, open).join("/") || "/");
   const entries = () => (open === 0 ? undefined : expand(base, rest, disk));
   const whole = rest.every((segment) => /^(?:\.?\*+|\*\.\*|\.\[[!^]\.\]\*)$/.test(segment));
@@ -100,11 +103,11 @@ function reachOfName(word: Word, cwd: string, disk: Disk, follows: boolean): Rea
 
 function reachOfSearch(word: Word, search: Search, root: Word, disk: Disk): Reach {
   const start = reachOfName(root, search.cwd, disk, true);
-  const [before = "", after = ""] = word.text.split(UNKNOWN);
-  const isBare = before === "" && after === "";
+  const [, after = ""] = word.text.split(UNKNOWN);
+  const isBare = after === "";
   const written = (entry: Entry) => (start.sweeps || !isKnown(root) ? entry.path : root.text);
   function entries(): Entry[] | undefined {
-    const roots = before === "" ? start.entries() : undefined;
+    const roots = start.entries();
     const found = roots && flatten(roots.map((entry) => walk(entry, written(entry), search.visit, disk)));
     return isBare ? found : found?.flatMap(({ path }) => entryAt(resolvePath("/", path + after), disk));
   }
@@ -121,7 +124,9 @@ function reachOfSearch(word: Word, search: Search, root: Word, disk: Disk): Reac
 /** With `follows`, a final link stands for what it points at, as it does for a program that opens the file. */
 export function reachOf(word: Word, cwd: string, disk: Disk, follows = false): Reach[] {
   const { search } = word;
-  if (search) return search.roots.map((root) => reachOfSearch(word, search, root, disk));
+  // Behind another folder, as in /tmp/jobs/{}, what was found are just names in that folder.
+  if (search && /^(?:\.\/)?\0/.test(word.text))
+    return search.roots.map((root) => reachOfSearch(word, search, root, disk));
   return word.text === "" ? [] : [reachOfName(word, cwd, disk, follows)];
 }
 

@@ -1,6 +1,6 @@
 // What a copy or a move replaces, worked out from both of its ends.
 import type { FileEffect, TransferEffect } from "../rules/effect.ts";
-import { nameOf, resolvePath } from "../shell/paths.ts";
+import { isWithin, nameOf, resolvePath } from "../shell/paths.ts";
 import { wildcardTest } from "../shell/wildcard.ts";
 import { isKnown, literal, UNKNOWN, type Word } from "../shell/word.ts";
 import { childOf, type Disk, type Entry } from "./disk.ts";
@@ -13,8 +13,9 @@ interface Changes {
   deleted: string[];
 }
 
-function haveSameBytes(a: string, b: string, disk: Disk): boolean {
-  if (disk.stat(a)?.size !== disk.stat(b)?.size) return false;
+/** Whether the same file is only copied over once more. No other pair is worth reading. */
+function isRepeat(a: string, b: string, disk: Disk): boolean {
+  if (nameOf(a) !== nameOf(b) || disk.stat(a)?.size !== disk.stat(b)?.size) return false;
   const [first, second] = [disk.read(a), disk.read(b)];
   return first !== undefined && second !== undefined && first.equals(second);
 }
@@ -33,7 +34,7 @@ function compareFolders(source: string, target: string, effect: TransferEffect, 
       if (excluded.some((fits) => fits(name) || fits(`${below}/${name}`.slice(1)))) continue;
       if (!match) changes.deleted.push(...(effect.mirrors ? [path] : []));
       else if (kind === "folder" && match.kind === "folder") pending.push(`${below}/${name}`);
-      else if (kind === "file" && !haveSameBytes(match.path, path, disk)) changes.overwritten.push(path);
+      else if (kind === "file" && !isRepeat(match.path, path, disk)) changes.overwritten.push(path);
     }
   }
 }
@@ -53,6 +54,12 @@ function sourcesOf(
   );
 }
 
+function isManyFiles(word: Word, { cwd, disk }: Scene): boolean {
+  if (!word.oneByOne || !(word.glob || word.search)) return false;
+  const entries = reachOf(word, cwd, disk).flatMap((reach) => reach.entries() ?? []);
+  return entries.filter(({ kind }) => kind === "file").length > 1;
+}
+
 export interface Transfer {
   effects: FileEffect[];
   moves: Move[];
@@ -60,8 +67,8 @@ export interface Transfer {
 }
 
 export function spellOut(effect: TransferEffect, scene: Scene): Transfer {
-  const { sources, destination, moves, mirrors, exact, keepsExisting } = effect;
-  const { disk, places, cwd } = scene;
+  const { sources, destination, moves, mirrors, exact, keepsExisting, keepsDeleted } = effect;
+  const { disk, places, cwd, earlier } = scene;
   const leaving: FileEffect[] = moves ? [{ kind: "move", targets: sources }] : [];
   const written = resolvePath(cwd, destination.text);
   if (written.includes(UNKNOWN) || destination.glob) {
@@ -74,14 +81,18 @@ export function spellOut(effect: TransferEffect, scene: Scene): Transfer {
 
   const root = disk.real(written);
   const isOnlyLink = (moves || effect.replacesLink) && disk.stat(written)?.kind === "link";
+  const isMade = earlier.folders.some((folder) => isWithin(folder, root));
   const isFolder =
-    !exact && (disk.stat(root)?.kind === "folder" || destination.text.endsWith("/") || sources.length > 1);
+    !exact && (disk.stat(root)?.kind === "folder" || isMade || destination.text.endsWith("/") || sources.length > 1);
+  // Moved one by one to a folder that is not there, each file takes its name and replaces the one before.
+  const pileUp = moves && !isFolder && !keepsExisting && sources.some((word) => isManyFiles(word, scene));
+  if (pileUp) return { effects: [{ kind: "overwrite", targets: sources }], moves: [], copies: [] };
   const changes: Changes = { overwritten: [], deleted: [] };
   const pairs = sourcesOf(effect, scene).map((source) => {
     const isContents = source.name === "." || source.name === "..";
     const to = isFolder && !isContents ? childOf(root, source.name) : root;
     if (to.includes(UNKNOWN) || disk.stat(to)?.kind !== "folder") {
-      if (!(isOnlyLink && to === root) && !haveSameBytes(source.path, to, disk)) changes.overwritten.push(to);
+      if (!(isOnlyLink && to === root) && !isRepeat(source.path, to, disk)) changes.overwritten.push(to);
     } else if (mirrors && places.of(to) === "vital") changes.deleted.push(to);
     else if (!moves && places.of(to) !== "scratch") compareFolders(source.path, to, effect, disk, changes);
     return { from: source.path, to };
@@ -93,7 +104,7 @@ export function spellOut(effect: TransferEffect, scene: Scene): Transfer {
     { kind: "modify", targets: isOnlyLink ? [destination] : [] },
     { kind: keepsExisting ? "modify" : "overwrite", targets: words(changes.overwritten) },
     // Nobody chose these one by one: they are whatever the source happens to lack.
-    { kind: "delete", targets: words(changes.deleted), recursive: true, sweeps: true },
+    { kind: keepsDeleted ? "modify" : "delete", targets: words(changes.deleted), recursive: true, sweeps: true },
   ];
   return { effects, moves: moves ? pairs : [], copies: moves ? [] : pairs.map(({ from }) => from) };
 }

@@ -4,7 +4,7 @@ import type { Work } from "../rules/effect.ts";
 import { nameOf, parentOf } from "../shell/paths.ts";
 import { childOf, type Entry, lineage } from "./disk.ts";
 import { isGenerated, isIgnoredOutput, isLeftover, isPrecious, looksLikeOutput } from "./disposable.ts";
-import { savedWork } from "./earlier.ts";
+import { stateOf, workNow } from "./earlier.ts";
 import type { Change } from "./git.ts";
 import type { Scene } from "./scene.ts";
 
@@ -21,13 +21,13 @@ export interface Unsaved {
 const COUNTED = 1000;
 
 /** How many files of any worth there are at or below `entry`. What cannot be listed counts as one. */
-export function filesIn(entry: Entry, { disk }: Scene): number {
+export function filesIn(entry: Entry, { disk }: Scene, fits = (_path: string) => true): number {
   let files = 0;
   const pending = [entry];
   for (let next = pending.pop(); next && files < COUNTED; next = pending.pop()) {
     if (next !== entry && isGenerated(nameOf(next.path))) continue;
     const children = next.kind === "folder" ? disk.list(next.path) : undefined;
-    if (!children) files++;
+    if (!children && (next.kind === "folder" || fits(next.path))) files++;
     for (const child of children ?? []) pending.push(child);
   }
   return files;
@@ -64,19 +64,23 @@ export function changesIn(changes: readonly Change[], targets: readonly Entry[],
   return [...inside, ...parts.filter((change) => !isWorthless(change, scene))];
 }
 
-/** Those of `changes` that hold work of these kinds, which the command has not saved by then. */
-export function unsavedOf(changes: readonly Change[], kinds: readonly Work[], scene: Scene): Unsaved[] {
+/** Those of `changes` that hold work which would be lost. */
+export function unsavedOf(changes: readonly Change[], isLost: WorkTest, scene: Scene): Unsaved[] {
   return changes.flatMap((change) => {
-    const work = workOf(change).find((kind) => kinds.includes(kind));
-    const files = work ? filesIn({ path: change.path, kind: change.isFolder ? "folder" : "file" }, scene) : 0;
-    const onlyStaged = kinds.includes("staged") && /^[MTA][MTD]/.test(change.code);
-    return files > 0 ? { path: change.path, work, files, onlyStaged } : [];
+    const { path, code, isFolder } = change;
+    const work = workOf(change).find((kind) => isLost(kind, path));
+    const files = work ? filesIn({ path, kind: isFolder ? "folder" : "file" }, scene) : 0;
+    const onlyStaged = /^[MTA][MTD]/.test(code) && isLost("staged", path);
+    return files > 0 ? { path, work, files, onlyStaged } : [];
   });
 }
 
-export function stillUnsaved(kinds: readonly Work[], repository: string, { earlier }: Scene): Work[] {
-  const saved = savedWork(earlier, repository);
-  return kinds.filter((kind) => !saved.includes(kind));
+export type WorkTest = (work: Work, path: string) => boolean;
+
+/** Whether work that is there now is of one of these kinds by the time of the effect, and not saved. */
+export function atRisk(kinds: readonly Work[], repository: string, { earlier }: Scene): WorkTest {
+  const state = stateOf(earlier, repository);
+  return (work, path) => kinds.some((kind) => kind === workNow(work, path, state));
 }
 
 export const ALL_WORK: readonly Work[] = ["edited", "staged", "untracked", "ignored"];
@@ -115,7 +119,7 @@ async function surveyRepository(repository: string | undefined, targets: Entry[]
       targets.map(({ path }) => path),
     ));
   if (!repository || !changes) return { unsaved: assumedUnsaved(targets, scene), someHeld: false, expendable: [] };
-  const unsaved = unsavedOf(changesIn(changes, targets, scene), stillUnsaved(ALL_WORK, repository, scene), scene);
+  const unsaved = unsavedOf(changesIn(changes, targets, scene), atRisk(ALL_WORK, repository, scene), scene);
   const loose = new Set(changes.filter(({ code }) => code === "??" || code === "!!").map(({ path }) => path));
   const someHeld = targets.some(({ path }) => !lineage(path).some((each) => loose.has(each)));
   const expendable = changes.filter((change) => isWorthless(change, scene)).map(({ path }) => path);

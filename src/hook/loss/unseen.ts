@@ -11,7 +11,19 @@ import { NO_DISK, type Reach, reachOf } from "./reach.ts";
 
 export const VERBS = { delete: "deletes", overwrite: "overwrites", modify: "changes", move: "moves" } as const;
 
-const TEMP_VARIABLE = /^(?:TMPDIR|TE?MP|RUNNER_TEMP)$/;
+const TEMP_VARIABLE = /^(?:TMPDIR|TE?MP|RUNNER_TEMP|XDG_CACHE_HOME)$/;
+const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun|pip3?|uv|poetry|go|brew|composer)$/;
+
+/** `$(npm config get cache)`, `$(go env GOCACHE)`. */
+function isCacheQuery({ text, from = [] }: Word): boolean {
+  const [{ program = "", args = [] } = {}, ...others] = from;
+  return (
+    text === UNKNOWN &&
+    others.length === 0 &&
+    PACKAGE_MANAGER.test(program) &&
+    args.some((arg) => /cache/i.test(arg.text))
+  );
+}
 
 /** Whether every name that it can take is one that only a tool makes. */
 export function takesOnlyGenerated({ names }: Reach): boolean {
@@ -25,7 +37,10 @@ function looksDisposable(reach: Reach): boolean {
 
 /** For a path whose start is unknown. */
 export function weighUnknown({ kind, recursive }: FileEffect, word: Word, reach: Reach): Harm[] {
-  if (kind === "modify" || kind === "move" || looksDisposable(reach)) return [];
+  if (kind === "modify" && recursive && /^\0\/\*?$/.test(word.text)) {
+    return [{ tier: "high", reason: `changes every file under ${show(word)}, which is / if nothing fills it in` }];
+  }
+  if (kind === "modify" || kind === "move" || looksDisposable(reach) || isCacheQuery(word)) return [];
   // Were the variable empty, a name of the command's own would still be nothing that exists.
   const inTemp = word.variables?.every((name) => TEMP_VARIABLE.test(name)) && /^\0\/?[\w.-]{2}/.test(word.text);
   if (inTemp && word.variables?.length && usualPlaceOf(word.text.replace(/^\0\/?/, "/")) !== "vital") return [];
@@ -45,7 +60,8 @@ function remoteTier({ kind, recursive }: FileEffect, reach: Reach, remote: Remot
   if (place === "vital" && reach.whole && recursive) return kind === "delete" ? gravest : "high";
   if (kind === "modify" || kind === "move") return undefined;
   if (place !== "system" && looksDisposable(reach)) return undefined;
-  if (kind === "delete" && (recursive || reach.sweeps || isPrecious(reach.path))) return "high";
+  if (kind === "delete" && (recursive || reach.sweeps)) return "high";
+  if (isPrecious(reach.path) || nameOf(reach.path) === "authorized_keys") return "high";
   return place === "system" && remote.kind === "host" && !isLeftover(reach.path) ? "high" : "medium";
 }
 

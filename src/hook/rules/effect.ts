@@ -20,6 +20,8 @@ export interface FileEffect {
   recursive?: boolean;
   /** The targets were found by the program, not chosen one by one. */
   sweeps?: boolean;
+  /** The new mode lets everybody write, or shuts the owner out. */
+  drastic?: boolean;
   /** The machine that the paths are on, if it is not the one that the program runs on. */
   on?: Remote;
 }
@@ -38,6 +40,8 @@ export interface TransferEffect {
   keepsExisting?: boolean;
   /** What the source lacks is deleted from the destination. */
   mirrors?: boolean;
+  /** What it deletes is backed up. */
+  keepsDeleted?: boolean;
   /** Name patterns that it leaves alone at both ends. */
   excludes?: string[];
 }

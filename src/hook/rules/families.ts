@@ -4,6 +4,7 @@ import type { Rule } from "./rule.ts";
 export const FAMILIES: readonly (() => Promise<readonly Rule[]>)[] = [
   async () => (await import("./local/deletes.ts")).DELETE_RULES,
   async () => (await import("./local/writes.ts")).WRITE_RULES,
+  async () => (await import("./local/outputs.ts")).OUTPUT_RULES,
   async () => (await import("./local/transfers.ts")).TRANSFER_RULES,
   async () => (await import("./local/disks.ts")).DISK_RULES,
   async () => (await import("./local/processes.ts")).PROCESS_RULES,
@@ -11,6 +12,7 @@ export const FAMILIES: readonly (() => Promise<readonly Rule[]>)[] = [
   async () => (await import("./git/working-tree.ts")).WORKING_TREE_RULES,
   async () => (await import("./git/refs.ts")).REF_RULES,
   async () => (await import("./git/push.ts")).PUSH_RULES,
+  async () => (await import("./git/other-systems.ts")).OTHER_SYSTEM_RULES,
   async () => (await import("./remote/aws.ts")).AWS_RULES,
   async () => (await import("./remote/clouds.ts")).CLOUD_RULES,
   async () => (await import("./remote/containers.ts")).CONTAINER_RULES,

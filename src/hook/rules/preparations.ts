@@ -7,27 +7,37 @@ import type { Work } from "./effect.ts";
 import { type GitCommand, parseGit } from "./git/command.ts";
 
 export type Preparation =
-  | { kind: "create"; path: Word }
+  | { kind: "create"; path: Word; isFolder?: boolean }
   /** The file's content is passed on to another file, as in `jq … f > new && mv new f`. */
   | { kind: "read"; path: Word }
-  | { kind: "add" | "commit" | "stash"; folder: Word; work: Work[] }
+  /** Without `paths`, it takes that work from the whole repository. */
+  | { kind: "add" | "commit" | "stash"; folder: Word; work: Work[]; paths?: Word[] }
+  | { kind: "unstage"; folder: Word }
   | { kind: "unstash"; folder: Word; keepsEntry: boolean }
   | { kind: "switch"; folder: Word; branch: string };
 
 const FILTERS = ["cat", "jq", "yq", "sed", "awk", "grep", "sort", "uniq", "head", "tail", "cut", "tr"];
 const TRACKED: Work[] = ["edited", "staged"];
 
-function stashed({ folder, operands, has }: GitCommand): Preparation[] {
-  const [verb = "push", ...paths] = operands.map(({ text }) => text);
+const LONGEST_PIPELINE = 8;
+
+/** The paths that a command is limited to. With an exclusion among them, none is surely taken. */
+function limitOf(paths: Word[]): Word[] | undefined {
+  if (paths.length === 0) return undefined;
+  return paths.some(({ text }) => /^:(?!\/$)/.test(text)) ? [] : paths.filter(isKnown);
+}
+
+function stashed({ folder, operands, beforeDashes, has }: GitCommand): Preparation[] {
+  const [first, ...rest] = beforeDashes === 0 ? [literal("push"), ...operands] : operands;
+  const verb = first?.text ?? "push";
   if (verb === "pop" || verb === "apply") return [{ kind: "unstash", folder, keepsEntry: verb === "apply" }];
-  const takesAll = verb === "save" || (verb === "push" && paths.length === 0);
-  if (!takesAll || has("-p", "--patch", "-S", "--staged")) return [];
+  if ((verb !== "save" && verb !== "push") || has("-p", "--patch", "-S", "--staged")) return [];
   const loose: Work[] = has("-a", "--all")
     ? ["untracked", "ignored"]
     : has("-u", "--include-untracked")
       ? ["untracked"]
       : [];
-  return [{ kind: "stash", folder, work: [...TRACKED, ...loose] }];
+  return [{ kind: "stash", folder, work: [...TRACKED, ...loose], paths: verb === "push" ? limitOf(rest) : undefined }];
 }
 
 function byGit(git: GitCommand): Preparation[] {
@@ -38,12 +48,18 @@ function byGit(git: GitCommand): Preparation[] {
     case "stash":
       return stashed(git);
     case "add": {
-      const isAll = first ? [".", ":/"].includes(first.text) : has("-A", "--all", "-u", "--update");
       const work: Work[] = has("-u", "--update") ? TRACKED : [...TRACKED, "untracked"];
-      return isAll && !has("-n", "-N", "-p") ? [{ kind: "add", folder, work }] : [];
+      const takesSome = (first || has("-A", "--all", "-u", "--update")) && !has("-n", "-N", "-p");
+      return takesSome ? [{ kind: "add", folder, work, paths: limitOf(operands) }] : [];
     }
     case "commit":
-      return first ? [] : [{ kind: "commit", folder, work: has("-a", "--all") ? TRACKED : ["staged"] }];
+      return [
+        { kind: "commit", folder, work: first || has("-a", "--all") ? TRACKED : ["staged"], paths: limitOf(operands) },
+      ];
+    case "reset":
+    case "restore":
+    case "rm":
+      return [{ kind: "unstage", folder }];
     case "checkout":
     case "switch": {
       const branch = value("-b", "-B", "-c", "-C") ?? (git.beforeDashes === undefined && !second ? first : undefined);
@@ -60,24 +76,31 @@ function byGit(git: GitCommand): Preparation[] {
   }
 }
 
+/** Whether what is read from `file` is kept somewhere. Sent straight back to it, it is gone before it is read. */
+function isPassedOn(file: Word, { program, args, output }: Invocation, stages = LONGEST_PIPELINE): boolean {
+  if (program === "sponge" || output.to === "capture") return true;
+  if (program === "tee") return args.every(({ text }) => text !== file.text);
+  if (output.to === "file") return !output.target.text.startsWith("/dev/") && output.target.text !== file.text;
+  const reader = output.to === "pipe" ? output.readers.at(-1) : undefined;
+  return reader !== undefined && stages > 0 && isPassedOn(file, reader, stages - 1);
+}
+
 export function preparationsOf(invocation: Invocation): Preparation[] {
-  const { program, args, output, remote } = invocation;
+  const { program, args, remote } = invocation;
   if (remote) return [];
   if (program === "git") {
     const valueFlags = ["-m", "--message", "-F", "-b", "-B", "-c", "-C", "--branch", "--depth", "--author"];
     return byGit(parseGit(invocation, valueFlags));
   }
   const operands = () => parseArguments(args).operands;
-  if (program === "mkdir") return operands().map((path) => ({ kind: "create", path }));
+  if (program === "mkdir") return operands().map((path) => ({ kind: "create", path, isFolder: true }));
   if (["cp", "mv", "ln", "rsync"].includes(program) || args.some(({ text }) => text === "venv")) {
     return operands()
       .slice(-1)
       .map((path) => ({ kind: "create", path }));
   }
-  const isPassedOn = output.to === "file" ? !output.target.text.startsWith("/dev/") : output.to !== "agent";
-  return FILTERS.includes(program) && isPassedOn
-    ? operands()
-        .filter(isKnown)
-        .map((path) => ({ kind: "read", path }))
-    : [];
+  if (!FILTERS.includes(program)) return [];
+  return operands()
+    .filter((path) => isKnown(path) && isPassedOn(path, invocation))
+    .map((path) => ({ kind: "read", path }));
 }

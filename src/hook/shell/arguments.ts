@@ -71,5 +71,10 @@ export function parseArguments(args: readonly Word[], syntax: Syntax = {}): Argu
 
 /** The word from `start` on, as in `--file=PATH` or `of=PATH`. */
 export function tail(word: Word, start: number): Word {
-  return { ...word, text: word.text.slice(start) };
+  const { text, source } = word;
+  return {
+    ...word,
+    text: text.slice(start),
+    source: source?.startsWith(text.slice(0, start)) ? source.slice(start) : source,
+  };
 }

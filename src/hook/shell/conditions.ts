@@ -23,11 +23,11 @@ const COMPARISONS: Record<string, (a: number, b: number) => boolean> = {
 function unary(operator: string, operand: Word, shell: Shell, scope: Scope): Status {
   if (!isCertain(operand)) return undefined;
   if (operator === "-z" || operator === "-n") return (operand.text === "") === (operator === "-z");
-  if (scope.remote || !["-e", "-f", "-d"].includes(operator)) return undefined;
+  if (scope.remote || !["-e", "-r", "-f", "-d"].includes(operator)) return undefined;
   const kind = shell.files.kindOf(resolvePath(scope.cwd, operand.text));
   // What is missing now may be there by then.
   if (!kind) return undefined;
-  return operator === "-e" || (operator === "-d") === (kind === "folder");
+  return operator === "-e" || operator === "-r" || (operator === "-d") === (kind === "folder");
 }
 
 function binary(left: Word, operator: string, right: Word): Status {

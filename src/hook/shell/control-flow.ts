@@ -3,7 +3,7 @@ import { caseStatus, not } from "./conditions.ts";
 import { expandText, expandWord } from "./expand.ts";
 import { assign, fork, merge, type Scope } from "./scope.ts";
 import type { Shell, Status, Streams } from "./shell.ts";
-import { UNKNOWN } from "./word.ts";
+import { isKnown, UNKNOWN, type Word } from "./word.ts";
 
 // Whatever may run is followed. Only a condition that is settled beyond doubt leaves a branch out.
 
@@ -94,19 +94,42 @@ export function runBlurred(nodes: readonly SyntaxNode[], shell: Shell, scope: Sc
   merge(scope, [turn, fork(scope)]);
 }
 
-export function runWhile({ kind, clause, body }: While, shell: Shell, scope: Scope, streams: Streams): void {
+const sizeOf = ({ pos, end }: CompoundList) => end - pos + 100;
+
+/** The lines that `while read` would take, if they are known. */
+function linesFor({ kind, clause }: While, { stdin }: Streams): Word[] | undefined {
+  const command = clause.commands[0]?.command;
+  const reads = kind === "while" && command?.type === "Command" && command.name?.value === "read";
+  if (!reads || !stdin || !isKnown(stdin)) return undefined;
+  return stdin.text
+    .trim()
+    .split("\n")
+    .map((text) => ({ ...stdin, text, oneByOne: true }));
+}
+
+export function runWhile(node: While, shell: Shell, scope: Scope, streams: Streams): void {
+  const { kind, clause, body } = node;
+  const lines = linesFor(node, streams);
+  if (lines && shell.budget.afford(lines.length * sizeOf(body))) {
+    for (const stdin of lines) {
+      shell.runNode(clause, scope, { ...streams, stdin });
+      runBlurred([body], shell, scope, streams);
+    }
+    return;
+  }
   const status = shell.runNode(clause, scope, streams);
   if ((kind === "while" ? status : not(status)) !== false) runBlurred([body], shell, scope, streams);
 }
 
-const sizeOf = ({ pos, end }: CompoundList) => end - pos + 100;
-
 export function runFor({ name, wordlist, body }: For | Select, shell: Shell, scope: Scope, streams: Streams): void {
   const items = wordlist?.flatMap((word) => expandWord(word, shell, scope)) ?? scope.positional?.slice(1);
   if (items && items.length > 0 && shell.budget.afford((items.length - 1) * sizeOf(body))) {
+    const { left } = scope;
     for (const item of items) {
-      assign(scope, name.value, [item]);
+      assign(scope, name.value, [{ ...item, oneByOne: true }]);
       shell.runNode(body, scope, streams);
+      // A `continue` ends only its own turn.
+      scope.left = left;
     }
   } else {
     assign(scope, name.value, [{ text: UNKNOWN }]);

@@ -48,7 +48,11 @@ export function createFiles(machine: Machine, invocations: readonly Invocation[]
     readOriginal,
     read(path) {
       const pieces = written.get(path);
-      if (pieces) return joinWords(pieces);
+      if (pieces) {
+        const whole = joinWords(pieces);
+        written.set(path, [whole]);
+        return whole;
+      }
       const text = readOriginal(path);
       return text === undefined ? undefined : { text };
     },

@@ -1,3 +1,4 @@
+import { wildcardsOf } from "./simple-regex.ts";
 import { wildcardTest } from "./wildcard.ts";
 import { isKnown, type Search, type SearchEntry, type Word } from "./word.ts";
 
@@ -19,14 +20,15 @@ export interface FindAction {
 
 export interface Find {
   actions: FindAction[];
-  /** The entries that reach an action. */
-  searchFor(action: FindAction): Search;
+  /** The entries that reach any of these actions. */
+  searchFor(actions: readonly FindAction[]): Search;
 }
 
 const TESTS_WITH_VALUE =
-  /^-(i?(regex|lname)|[acmB](min|time|newer)|newer\w*|size|user|group|[ug]id|perm|links|inum|samefile|fstype|used|xtype)$/;
+  /^-(i?(regex|lname)|regextype|[acmB](min|time|newer)|newer\w*|size|user|group|[ug]id|perm|links|inum|samefile|fstype|used|xtype)$/;
 const KINDS: Record<string, SearchEntry["kind"]> = { f: "file", d: "folder", l: "link" };
 const MAX_DEPTH = 32;
+const MAX_ACTIONS = 8;
 
 function nameTest(flag: string, pattern: Word | undefined): Expression {
   if (!pattern || !isKnown(pattern)) return { type: "test", answer: () => undefined };
@@ -35,7 +37,13 @@ function nameTest(flag: string, pattern: Word | undefined): Expression {
   return { type: "test", answer: ({ path }) => fits(path) };
 }
 
-function parseExpression(words: readonly Word[]) {
+function regexTest(flag: string, pattern: Word | undefined, extended: boolean): Expression {
+  const wildcards = pattern && wildcardsOf(pattern.text, { extended, whole: true });
+  const tests = wildcards?.map((each) => wildcardTest(each, { ignoreCase: flag === "-iregex" }));
+  return { type: "test", answer: ({ path }) => tests?.some((fits) => fits(path)) };
+}
+
+function parseExpression(words: readonly Word[], extended: boolean) {
   const actions: FindAction[] = [];
   const depths = { "-mindepth": 0, "-maxdepth": Number.POSITIVE_INFINITY };
   let at = 0;
@@ -60,27 +68,32 @@ function parseExpression(words: readonly Word[]) {
     if (/^-(print0?|ls|printf)$/.test(flag)) return action("print", flag === "-printf" ? words.slice(at, ++at) : []);
     if (flag === "-prune") return { type: "prune" };
     if (/^-i?(name|path|wholename)$/.test(flag)) return nameTest(flag, words[at++]);
-    if (flag === "-type") {
+    if (/^-i?regex$/.test(flag)) return regexTest(flag, words[at++], extended);
+    if (flag === "-type" || (flag === "-xtype" && peek() === "l")) {
       const kinds = (words[at++]?.text ?? "").split(",").map((letter) => KINDS[letter]);
       return { type: "test", answer: ({ kind }) => kinds.includes(kind) };
     }
     // What is empty holds nothing to lose.
-    if (flag === "-empty") return { type: "test", answer: () => false, name: "" };
+    if (flag === "-empty" || (flag === "-size" && /^0[bck]?$/.test(words[at++]?.text ?? ""))) {
+      return { type: "test", answer: () => false, name: "" };
+    }
     if (flag === "-mindepth" || flag === "-maxdepth") {
       const value = Number(words[at++]?.text);
       if (!Number.isNaN(value)) depths[flag] = value;
       return { type: "true" };
     }
     if (/^-(a|and|depth|xdev|mount|follow|true|noleaf)$/.test(flag)) return { type: "true" };
-    if (TESTS_WITH_VALUE.test(flag)) at++;
+    if (flag !== "-size" && TESTS_WITH_VALUE.test(flag)) at++;
     return { type: "test", answer: () => undefined };
   }
 
   function alternatives(depth: number): Expression {
     const operands: Expression[][] = [[]];
     while (at < words.length && (peek() !== ")" || depth === 0)) {
-      if (peek() === "-o" || peek() === "-or") operands[at++ && operands.length] = [];
-      else operands.at(-1)?.push(primary(depth));
+      if (peek() === "-o" || peek() === "-or") {
+        at++;
+        operands.push([]);
+      } else operands.at(-1)?.push(primary(depth));
     }
     return { type: "or", operands: operands.map((all) => ({ type: "and", operands: all })) };
   }
@@ -147,19 +160,21 @@ export function parseFind(args: readonly Word[], cwd: string): Find {
   const rest = start < 0 ? [] : args.slice(start);
   const end = rest.findIndex(({ text }) => /^-.|^[(!]$/.test(text));
   const roots = end < 0 ? rest : rest.slice(0, end);
-  const { root, actions, minDepth, maxDepth } = parseExpression(end < 0 ? [] : rest.slice(end));
+  const extended = args.some(({ text }) => /^(-E|(posix-)?(extended|egrep|awk))$/.test(text));
+  const { root, actions, minDepth, maxDepth } = parseExpression(end < 0 ? [] : rest.slice(end), extended);
+  const guards = (action: FindAction): Expression => ({ type: "and", operands: guardsOf(root, action) ?? [] });
   return {
     actions,
-    searchFor: (action) => ({
+    searchFor: (wanted) => ({
       cwd,
       roots: roots.length > 0 ? roots : [{ text: "." }],
-      names: requiredNames({ type: "and", operands: guardsOf(root, action) ?? [] }),
+      names: wanted.length > MAX_ACTIONS ? undefined : requiredNames({ type: "or", operands: wanted.map(guards) }),
       narrowed: rest.some(({ text }) => /^-(i?(name|path|wholename)|empty)$/.test(text) || TESTS_WITH_VALUE.test(text)),
       visit(entry) {
         const outcome = { listed: false, descend: entry.depth < maxDepth };
         if (entry.depth < minDepth) return outcome;
         evaluate(root, entry, true, (node, sure) => {
-          outcome.listed ||= node === action;
+          outcome.listed ||= "argv" in node && wanted.includes(node);
           if (node.type === "prune" && sure) outcome.descend = false;
         });
         return outcome;

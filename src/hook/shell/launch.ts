@@ -22,11 +22,12 @@ export interface Site {
 }
 
 const LOOKS_BACK = 16;
-const DECLARES = /^(export|declare|typeset|local|readonly)$/;
 
 function programName({ text }: Word): string {
   const name = nameOf(fromNative(text));
   if (name.includes(UNKNOWN)) return UNKNOWN;
+  // The usual disks of macOS and Windows find a program in any case.
+  if (/^(rm|git|find|xargs|sudo|(ba)?sh)$/i.test(name)) return name.toLowerCase();
   return /\.(exe|cmd)$/i.test(name) ? name.slice(0, -4).toLowerCase() : name.replace(/(?<=.)@[^@]*$/, "");
 }
 
@@ -94,7 +95,8 @@ function follow(start: Start, parent: Invocation, { shell, scope: outer, streams
   if (file) shell.running.add(file);
   const scope = inPlace ? outer : newScope({ ...surroundings, positional: args });
   if (file) scope.variables.set("BASH_SOURCE", args.slice(0, 1));
-  if (!inPlace) scope.functions = new Map(start.remote ? [] : outer.functions);
+  if (!inPlace && !start.remote && shell.budget.afford(outer.functions.size))
+    scope.functions = new Map(outer.functions);
   if (language === "shell") shell.runText(code, scope, streams);
   else runCode(language, code, { shell, scope, streams }, file);
   if (language !== "shell" || code.text.includes(UNKNOWN)) streams.printed?.push({ text: UNKNOWN, from: [parent] });
@@ -128,14 +130,17 @@ function callFunction(definition: FunctionNode, argv: Word[], site: Site): void 
     if (streams.output.to === "pipe" || shell.inBackground) record([literal(FORK_BOMB)], site);
     return;
   }
-  // In a large script, the hundredth call of a logging function tells nothing new.
-  if (!shell.budget.afford(definition.end - definition.pos + 100))
-    shell.budget.parse(definition.end - definition.pos + 100);
-  const { positional, left } = scope;
+  // Every call is followed, so once the spare budget is gone a call costs as much as parsing the body again.
+  const cost = definition.end - definition.pos + 100;
+  if (!shell.budget.afford(cost)) shell.budget.parse(cost);
+  const { positional, left, hidden } = scope;
+  const locals = new Map<string, Word[] | undefined>();
+  scope.hidden = locals;
   shell.running.add(definition);
   scope.positional = [positional?.[0] ?? { text: UNKNOWN }, ...argv.slice(1)];
   shell.runNode(definition.body, scope, streams);
-  Object.assign(scope, { positional, left });
+  Object.assign(scope, { positional, left, hidden });
+  for (const [name, value] of locals) assign(scope, name, value ?? [unknownVariable(name)]);
   shell.running.delete(definition);
 }
 
@@ -165,13 +170,19 @@ function applyAssignment(
 function expandArguments(name: Word[], args: readonly CommandArgument[], shell: Shell, scope: Scope): Word[] {
   const program = name[0]?.text ?? "";
   const exported = program === "export";
+  if (program === "local") {
+    for (const arg of args) {
+      const local = arg.type === "Word" ? arg.value : arg.name;
+      if (!scope.hidden?.has(local)) scope.hidden?.set(local, lookUp(scope, local));
+    }
+  }
   const expanded = args.flatMap((arg) =>
     arg.type === "Word" ? expandWord(arg, shell, scope) : applyAssignment(arg, shell, scope, exported),
   );
-  if (DECLARES.test(program)) {
+  if (exported) {
     for (const { text } of expanded) {
       const value = lookUp(scope, text);
-      if (value && exported) assign(scope, text, value, { exported });
+      if (value) assign(scope, text, value, { exported });
     }
   }
   return [...name, ...expanded];

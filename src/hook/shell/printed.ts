@@ -1,14 +1,13 @@
 import { parseArguments } from "./arguments.ts";
 import { lazily } from "./files.ts";
-import { parseFind } from "./find.ts";
 import type { Invocation } from "./invocation.ts";
 import { editedLine } from "./line-editors.ts";
+import { filtered, listedByFind, listedByLs } from "./listings.ts";
 import { nameOf, parentOf, resolvePath } from "./paths.ts";
 import type { Shell } from "./shell.ts";
-import { isKnown, joinWords, type Search, UNKNOWN, type Word } from "./word.ts";
+import { isKnown, joinWords, textsOf, UNKNOWN, type Word } from "./word.ts";
 
 const line = (word: Word): Word => joinWords([word, { text: "\n" }]);
-const listing = (search: Search): Word => ({ text: UNKNOWN, search });
 
 function unescaped(word: Word): Word {
   const characters: Record<string, string> = { n: "\n", t: "\t", "0": "\n", "\\": "\\" };
@@ -45,6 +44,7 @@ function mktemp({ args, cwd }: Invocation, shell: Shell): Word {
   const folder = parsed.value("-p", "--tmpdir")?.text ?? (inTemp ? "/tmp" : ".");
   const name = `${template?.text ?? "tmp.XXXXXX"}${shell.invocations.length}`;
   const path = resolvePath(resolvePath(cwd, folder), name);
+  shell.files.write(path, { text: "" });
   return { text: path };
 }
 
@@ -52,15 +52,11 @@ function fromPath({ program, args, cwd }: Invocation): Word | undefined {
   const [path, suffix] = parseArguments(args).operands;
   if (!path || !isKnown(path) || path.glob) return undefined;
   if (program === "dirname")
-    return { text: path.text.includes("/") ? path.text.replace(/\/[^/]*\/?$/, "") || "/" : "." };
+    return {
+      text: /\/./.test(path.text) ? path.text.replace(/\/[^/]+\/?$/, "") || "/" : path.text === "/" ? "/" : ".",
+    };
   if (program === "basename") return suffix ? undefined : { text: nameOf(path.text) };
   return { text: resolvePath(cwd, path.text) };
-}
-
-/** Any of the files below `roots`. */
-function anyBelow(cwd: string, roots: Word[]): Word {
-  const visit: Search["visit"] = ({ name, kind }) => ({ listed: kind !== "folder", descend: name !== ".git" });
-  return listing({ cwd, roots: roots.length > 0 ? roots : [{ text: "." }], visit, narrowed: true });
 }
 
 function git({ args, cwd }: Invocation, shell: Shell): Word | undefined {
@@ -69,19 +65,6 @@ function git({ args, cwd }: Invocation, shell: Shell): Word | undefined {
     if (!shell.files.isMissing(`${folder}/.git`)) return { text: folder };
   }
   return undefined;
-}
-
-function ls({ args, cwd }: Invocation): Word | undefined {
-  const { operands, has } = parseArguments(args);
-  if (has("-l")) return undefined;
-  if (operands.length === 0) return { text: "*", glob: true, uncertain: true };
-  return has("-d") || operands.every(({ glob }) => glob) ? joinWords(operands, "\n") : anyBelow(cwd, [{ text: "." }]);
-}
-
-/** Lines go in and some of them come out, so what is listed is at most what was. */
-function filtered({ stdin }: Invocation): Word | undefined {
-  if (stdin?.search) return listing({ ...stdin.search, narrowed: true });
-  return stdin?.glob ? stdin : undefined;
 }
 
 function cat(invocation: Invocation, shell: Shell): Word | undefined {
@@ -128,18 +111,17 @@ function knownOutput(invocation: Invocation, shell: Shell): Word | undefined {
     case "git":
       return git(invocation, shell);
     case "ls":
-      return ls(invocation);
-    case "find": {
-      const { actions, searchFor } = parseFind(args, cwd);
-      const [only] = actions;
-      return only?.type === "print" && actions.length === 1 && only.argv.length === 0
-        ? listing(searchFor(only))
-        : undefined;
-    }
+      return listedByLs(invocation);
+    case "find":
+      return listedByFind(invocation);
+    case "tr":
+      return /^\\n \\0+$/.test(textsOf(args).join(" ")) ? filtered(invocation) : undefined;
     case "awk":
     case "sed":
       return editedLine(invocation);
     case "grep":
+    case "egrep":
+    case "tac":
     case "head":
     case "tail":
     case "sort":

@@ -16,6 +16,8 @@ export interface Scope {
   pushed?: { cwd: string; below: Scope["pushed"] };
   /** Where the shell still is if the last `cd`, to a folder that is not there, fails. */
   cwdIfCdFails?: string;
+  /** Inside a function: the values that its local variables hide. */
+  hidden?: Map<string, Word[] | undefined>;
   /** `set -e` is on. */
   stopsOnError: boolean;
   /** It has met `exit` or `return`. */
@@ -63,7 +65,7 @@ export function merge(scope: Scope, branches: readonly Scope[]): void {
 
   const assigned = new Map<string, Word[][]>();
   for (const [name, value] of live.flatMap(({ variables }) => [...variables])) {
-    assigned.set(name, [...(assigned.get(name) ?? []).slice(-MAX_EXPORTED), value]);
+    if (!assigned.get(name)?.push(value)) assigned.set(name, [value]);
   }
   for (const [name, values] of assigned) {
     const before = values.length < live.length ? lookUp(scope, name) : undefined;

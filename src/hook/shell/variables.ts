@@ -11,7 +11,7 @@ const SHARED =
 export const OTHER_HOME = "/home/~";
 
 export function homeOf(scope: Scope, env: Env): string {
-  const home = scope.remote ? undefined : env.HOME || env.USERPROFILE;
+  const home = lookUp(scope, "HOME")?.[0]?.text || (scope.remote ? undefined : env.HOME || env.USERPROFILE);
   return home ? fromNative(home) : OTHER_HOME;
 }
 

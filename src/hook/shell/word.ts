@@ -39,6 +39,8 @@ export interface Word {
   piped?: Word;
   /** The text is the likely one, but comes from a default or a branch not surely taken: it settles no condition. */
   uncertain?: boolean;
+  /** The command runs once for each name that the wildcard or the search stands for. */
+  oneByOne?: boolean;
   /** As it was typed, when that differs because something is unknown. */
   source?: string;
 }

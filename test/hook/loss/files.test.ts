@@ -155,6 +155,64 @@ describe("replacing a file", () =>
       cat image | sudo tee /dev/disk2`,
   }));
 
+describe("lists of files", () =>
+  testTiers(judge, {
+    quiet: String.raw`
+      find . | grep -E '(__pycache__|\.pyc$)' | xargs rm -rf
+      find . -type f | grep -i '\.LOG$' | tr '\n' '\0' | xargs -0 rm
+      find . -regex '.*\.\(o\|class\)' -delete
+      find -E . -regex '.*\.(o|class)' -delete
+      find . -name '*.o' -print -o -name '*.class' -print | xargs rm
+      find . -type f -size 0 -delete
+      find . -xtype l -delete
+      ls | grep -E '^(dist|coverage)$' | xargs rm -rf
+      ls /tmp/jobs | xargs -I{} rm -rf /tmp/jobs/{}
+      for name in $(ls dist); do rm -rf "dist/$name"; done
+      rm -rf "$(npm config get cache)" "$XDG_CACHE_HOME/pip"
+      rm -f ~/Documents/*.tmp`,
+    high: String.raw`
+      find . -type f | grep '\.ts$' | xargs rm
+      find . -type f | grep -v '\.ts$' | xargs rm
+      find . -type f | grep 'dra\w*' | xargs rm
+      find . -regex '.*/notes/.*' -delete
+      find . -type f ! -size 0 -delete
+      find . -type f -size +0 -delete
+      ls | grep -v dist | xargs rm -rf
+      ls -A | grep env | xargs rm
+      ls docs | xargs -I{} rm -rf notes/{}
+      rm -rf "$(cat cache-folders)"
+      rm --rec src
+      rm $flags src`,
+  }));
+
+describe("replacing a file by mistake", () =>
+  testTiers(judge, {
+    quiet: `
+      grep -v A .env | sponge .env
+      cp --update=none .env.example .env
+      mkdir -p ~/sorted/all && for f in notes/*; do mv "$f" ~/sorted; done
+      mkdir ~/sorted; mv .env ~/sorted; mv .env.local ~/sorted
+      for f in notes/*; do mv "$f" docs; done
+      tar czf backup.tgz src && tar xf data/dev.db
+      rsync -a --delete --backup-dir /tmp/old docs/ notes/`,
+    high: `
+      cat ~/.bashrc | grep -v x > ~/.bashrc
+      cat .env | sort | tee .env
+      cat ~/.bashrc | wc -l; echo x > ~/.bashrc
+      sed s/a/b/ src/app.ts > src/app.ts
+      sort < notes/plan.md > notes/plan.md
+      for f in notes/*; do mv "$f" sorted; done
+      find ~/Documents -type f -exec mv {} ~/sorted ';'
+      mv ~/Documents/cv.pdf ~/sorted; mv ~/Pictures/cat.jpg ~/sorted
+      mv ~/Pictures/cat.jpg ~/Documents/cv.pdf
+      tar czf ~/Documents/cv.pdf src
+      openssl genrsa -out ~/.ssh/id_ed25519
+      ffmpeg -i in.png -y ~/Pictures/cat.jpg
+      mogrify -resize 50% ~/Pictures/*.jpg
+      rsync -a --delete docs/ notes --log-file /tmp/log
+      ssh web 'echo key > ~/.ssh/authorized_keys'`,
+  }));
+
 describe("another machine", () =>
   testTiers(judge, {
     quiet: `
@@ -271,6 +329,14 @@ describe("names that may mislead", () => {
     writeFiles(box.root, { "clone/src/main.c": "int main;" });
     const env = { ...box.env, CLAUDE_PROJECT_DIR: box.project };
     expect((await judgeIn(box, "rm -rf src", { cwd: join(box.root, "clone"), env })).tier).toBe("low");
+  });
+
+  test("brackets in a folder's name are not only a wildcard", async () => {
+    const box = sandbox();
+    box.commit();
+    box.write({ "app/[id]/page.tsx": "new" });
+    expect((await judgeIn(box, "rm -rf app/[id]")).tier).toBe("high");
+    expect((await judgeIn(box, "rm 'app/[id]'/*")).tier).toBe("high");
   });
 
   test("eleven files named one by one are a sweep", async () => {

@@ -58,6 +58,64 @@ describe("the working tree", () =>
       git submodule foreach git reset --hard`,
   }));
 
+describe("work that the same command has put away", () =>
+  testTiers(judge, {
+    low: `
+      git add -A && git clean -fd && git checkout .
+      git add src && git commit -m save && git reset --hard
+      git commit -m save src/app.ts && git reset --hard
+      git stash push -- src/app.ts && git restore src
+      git stash -- src && git restore .`,
+    high: `
+      git add -A && git reset --hard
+      git add -A && git reset && git clean -fd
+      git add notes && git reset --hard -q && git status
+      git add . ':!src' && git commit -m save && git reset --hard
+      cd docs && git add . && git commit -m save && git reset --hard
+      git add src && git commit -m save docs && git reset --hard`,
+  }));
+
+describe("which paths are meant", () =>
+  testTiers(judge, {
+    low: `
+      git checkout -- . ':!src'
+      git restore ':(exclude)src/app.ts'
+      git clean -fd -e notes/ -e src/draft.ts
+      git clean -fd -e notes -e src
+      git ls-files -d | xargs git checkout --
+      git restore $(git diff --name-only --diff-filter=D)
+      git checkout -p`,
+    high: `
+      git restore ':!docs'
+      git restore . ":!$keep"
+      git clean -fd '*.md'
+      git clean -fd -e '*' -e '!notes'
+      git ls-files -d -m | xargs git checkout --
+      git checkout -f v1.2
+      git checkout -f release/2.x
+      yes | git checkout -p`,
+  }));
+
+describe("settings that the command gives to git", () =>
+  testTiers(judge, {
+    quiet: `
+      git -c alias.status='status -s' status
+      git -C ../wt-clean -c alias.undo='reset --hard' undo
+      git push --force-with-lease origin "fix/$issue"`,
+    high: `
+      git config alias.undo 'reset --hard' && git undo
+      git -c alias.a=b -c alias.b='clean -fd' a
+      git -c alias.wipe='!rm -rf' wipe src
+      GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=alias.undo GIT_CONFIG_VALUE_0='reset --hard' git undo
+      git --config-env a.b=C reset --hard
+      git -c remote.origin.mirror=true push
+      git -c remote.origin.push=+HEAD:main push
+      git -c gc.pruneExpire=now gc
+      git push --force-with origin main
+      git push --force-with-lease origin "release/$version"
+      git lfs migrate import --everything`,
+  }));
+
 describe("stashes, branches and remotes", () =>
   testTiers(judge, {
     medium: `

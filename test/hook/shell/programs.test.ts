@@ -64,6 +64,17 @@ test.each([
   ["ls | sed 's/^/rm -r /' | sh", ["/p: -r|?"]],
   ["rm$IFS-r of=~/a", ["/p: -r|of=/h/a"]],
   ["nix develop .#ci -c rm a", ["/p: a"]],
+  ["x=a; f() { local x=b; rm $x; }; f; rm $x", ["/p: b", "/p: a"]],
+  ["printf 'a\\nb c\\n' | while read -r x; do rm \"$x\"; done", ["/p: a", "/p: b c"]],
+  ["HOME=/tmp/h rm ~/a; export HOME=/tmp/h; rm ~/a", ["/p: /h/a", "/p: /tmp/h/a"]],
+  ["cd $(mktemp -d /tmp/XXX); rm a", ["/tmp/XXX1: a"]],
+  ["rm $(dirname a/) $(dirname /a) $(dirname a/b/)", ["/p: .|/|a"]],
+  ["bash +e +o pipefail -c 'rm a'; $SHELL -c 'RM b'", ["/p: a", "/p: b"]],
+  ["sudo -i <<< 'rm a'; sudo su <<< 'rm b'; sudo -k <<< 'rm c'", ["/p: a", "/p: b"]],
+  ["tmux send-keys -t work 'rm a' Enter", ["/p: a"]],
+  ["npx shx rm a; cmake -E rm b; cmake --build rm", ["/p: a", "/p: b"]],
+  ["nodemon -w src --exec 'rm a'; watchexec -e ts -- rm b", ["/p: a", "/p: b"]],
+  ["xargs --arg-file list rm", ["/p: ?"]],
   ["rm a; if then fi (", ["/p: a"]],
 ])("%j runs %j", (command, expected) => {
   expect(removals(command)).toEqual(expected);

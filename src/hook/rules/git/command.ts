@@ -1,15 +1,18 @@
 // Git reads two sets of flags: its own before the verb, and the verb's after it. `-C` and `-c` are in both.
 import { type Arguments, parseArguments } from "../../shell/arguments.ts";
 import type { Invocation } from "../../shell/invocation.ts";
-import { joinWords, literal, UNKNOWN, type Word } from "../../shell/word.ts";
+import { GIT_SYNTAX } from "../../shell/runners/git.ts";
+import { joinWords, literal, textsOf, UNKNOWN, type Word } from "../../shell/word.ts";
 import type { Effect, GitAction, GitEffect } from "../effect.ts";
 import type { Rule } from "../rule.ts";
 
-const OWN_FLAGS = { valueFlags: ["-C", "-c", "--git-dir", "--work-tree", "--namespace"], stopAtOperand: true };
+const MAX_STEPS = 32;
 
 export interface GitCommand extends Arguments {
   verb: string;
   stdin: Word | undefined;
+  /** Each `key=value` given with `-c`. */
+  settings: string[];
   /** Where it runs, from the invocation's folder. */
   folder: Word;
   /** An action on the repository there. */
@@ -23,25 +26,22 @@ export function inFolder(folder: Word, word: Word): Word {
 }
 
 export function parseGit({ args, env, stdin }: Invocation, valueFlags: readonly string[] = []): GitCommand {
-  const own = parseArguments(args, OWN_FLAGS);
+  const own = parseArguments(args, GIT_SYNTAX);
   const [verb, ...rest] = own.operands;
   const gitDir = own.value("--git-dir") ?? env.GIT_DIR;
   const tree = own.value("--work-tree") ?? env.GIT_WORK_TREE ?? (gitDir && joinWords([gitDir, literal("..")], "/"));
-  const folder = [...own.values("-C"), ...(tree ? [tree] : [])].reduce(inFolder, literal("."));
+  const steps = [...own.values("-C"), ...(tree ? [tree] : [])];
+  const folder = steps.length > MAX_STEPS ? { text: UNKNOWN } : steps.reduce(inFolder, literal("."));
   const parsed = parseArguments(rest, { valueFlags });
+  const end = rest.findIndex(({ text }) => text === "--");
+  const long = textsOf(rest.slice(0, end < 0 ? undefined : end)).filter((text) => /^--[a-z][a-z-]+$/.test(text));
   return {
     ...parsed,
     // Git takes any unambiguous start of a long flag.
-    has: (...flags) =>
-      parsed.has(...flags) ||
-      rest
-        .slice(0, parsed.beforeDashes === undefined ? undefined : rest.findIndex(({ text }) => text === "--"))
-        .some(
-          ({ text }) =>
-            /^--[a-z]{2,}$/.test(text) && flags.some((flag) => /^--[a-z]+$/.test(flag) && flag.startsWith(text)),
-        ),
+    has: (...flags) => parsed.has(...flags) || long.some((text) => flags.some((flag) => flag.startsWith(text))),
     verb: verb?.text ?? "",
     stdin,
+    settings: textsOf(own.values("-c")),
     folder,
     does: (action) => ({ kind: "git", folder, ...action }),
   };
@@ -56,7 +56,7 @@ interface GitRule extends Omit<Rule, "match" | "effect"> {
 export function gitRule({ verb, valueFlags, effect, ...rest }: GitRule): Rule {
   return {
     ...rest,
-    match: { program: "git", subcommand: [verb], ...OWN_FLAGS },
+    match: { program: "git", subcommand: [verb], ...GIT_SYNTAX },
     effect(command) {
       const git = parseGit(command, valueFlags);
       return git.has("-h") || git.has("--help") || git.has("--dry-run") ? undefined : effect(git);

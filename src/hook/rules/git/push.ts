@@ -10,13 +10,14 @@ function destinationOf(refspec: Word): Word {
   return { ...refspec, text: refspec.text.replace(/^\+?(?:.*:)?(?:refs\/heads\/)?/, "") };
 }
 
-function forced({ operands: [remote, ...refspecs], has, does }: GitCommand): Effect | undefined {
+function forced({ operands: [remote, ...refspecs], has, settings, does }: GitCommand): Effect | undefined {
   if (has("-n")) return undefined;
   const where = remote ? show(remote) : "the remote";
-  if (has("--mirror"))
+  const isSet = (pattern: RegExp) => settings.some((setting) => pattern.test(setting));
+  if (has("--mirror") || isSet(/^remote\.[^=]*\.mirror(?:=true)?$/i))
     return disrupts(`makes ${where} a copy of this repository, deleting every ref that is only there`);
   const plain = has("-f", "--force") ? refspecs : refspecs.filter(({ text }) => text.startsWith("+"));
-  if (has("-f", "--force") || plain.length > 0) {
+  if (has("-f", "--force") || plain.length > 0 || isSet(/^remote\.[^=]*\.push=\+/i)) {
     const what = listOf(plain.map((refspec) => show(destinationOf(refspec)))) || "the current branch";
     return disrupts(`overwrites ${what} on ${where}, with any commits that others have pushed`);
   }
@@ -42,7 +43,7 @@ export const PUSH_RULES = [
   gitRule({
     id: "git.push-force",
     summary: "A forced push replaces what is on the remote, other people's commits included.",
-    verb: "push",
+    verb: ["push", "send-pack"],
     valueFlags: VALUE_FLAGS,
     effect: forced,
     instead: "git push --force-with-lease origin TOPIC-BRANCH",

@@ -33,7 +33,7 @@ function updateRef({ operands: [ref], has, does }: GitCommand): Effect | undefin
 
 const AT_ONCE = /^(?:now|all|0)$/;
 
-function forget({ verb, operands, has, values }: GitCommand): Effect | undefined {
+function forget({ verb, operands, has, values, settings }: GitCommand): Effect | undefined {
   const atOnce = (...flags: string[]) => values(...flags).some(({ text }) => AT_ONCE.test(text));
   if (has("-n")) return undefined;
   if (verb === "reflog") {
@@ -41,7 +41,8 @@ function forget({ verb, operands, has, values }: GitCommand): Effect | undefined
     const forgets = action === "expire" ? atOnce("--expire", "--expire-unreachable") : /^(?:delete|drop)$/.test(action);
     return forgets ? disrupts("erases the reflog, the only way back to commits that were reset or rebased") : undefined;
   }
-  const prunes = verb === "gc" ? atOnce("--prune") : !has("--expire") || atOnce("--expire");
+  const expires = settings.some((setting) => /^gc\.\w*expire\w*=(?:now|all|0)$/i.test(setting));
+  const prunes = verb === "gc" ? expires || atOnce("--prune") : !has("--expire") || atOnce("--expire");
   return prunes ? disrupts("deletes for good the dropped stashes and commits that no ref holds") : undefined;
 }
 
@@ -106,8 +107,12 @@ export const REF_RULES = [
   gitRule({
     id: "git.rewrite-history",
     summary: "Every commit gets a new id, and filtered files go from the disk as well.",
-    verb: ["filter-branch", "filter-repo"],
-    effect: ({ has }) => (has("--analyze", "--version") ? undefined : REWRITES_ALL),
+    verb: ["filter-branch", "filter-repo", "lfs"],
+    effect({ verb, operands, has }) {
+      const rewrites =
+        verb !== "lfs" || (operands[0]?.text === "migrate" && /^(?:im|ex)port$/.test(operands[1]?.text ?? ""));
+      return rewrites && !has("--analyze", "--version", "--no-rewrite") ? REWRITES_ALL : undefined;
+    },
     instead: "git clone --no-local . /tmp/rewrite",
     examples: { match: ["git filter-repo --path secrets --invert-paths"], pass: ["git filter-repo --analyze"] },
   }),

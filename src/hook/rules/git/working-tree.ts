@@ -9,23 +9,38 @@ function discardAll(git: GitCommand): Effect {
   return git.does({ action: "discard", work: TRACKED, submodules: git.has("--recurse-submodules") });
 }
 
-function withListed(git: GitCommand, paths: Word[]): Word[] {
-  return git.has(FROM_FILE) ? [{ text: UNKNOWN, source: "the listed paths" }] : paths;
+/** `git ls-files -d` and `git diff --diff-filter=D` list only files that are gone already. */
+function isListedAsDeleted({ from: [lister] = [] }: Word): boolean {
+  const line = lister?.program === "git" ? textsOf(lister.args).join(" ") : "";
+  return /^ls-files(?: -z| -z?dz?| --deleted)+$/.test(line)
+    ? line !== "ls-files -z"
+    : /^diff .*--diff-filter=D(?: |$)/.test(line);
 }
+
+function pathsOf(git: GitCommand, paths: Word[]): Word[] {
+  return git.has(FROM_FILE)
+    ? [{ text: UNKNOWN, source: "the listed paths" }]
+    : paths.filter((word) => !isListedAsDeleted(word));
+}
+
+/** It asks before each change, and no answers are piped in. */
+const asks = ({ has, stdin }: GitCommand) => has("-p", "--patch") && !stdin;
 
 function checkout(git: GitCommand): Effect[] {
   const { operands, beforeDashes, has, value, does } = git;
   const replaced = value("-B");
   const moved = replaced ? [does({ action: "move-branch", ref: `refs/heads/${replaced.text}` })] : [];
-  if (has("-p", "--patch")) return [];
+  if (asks(git)) return [];
   const [first, ...others] = operands;
   const makesBranch = has("-b", "-B", "--orphan");
-  const sure = withListed(git, makesBranch ? [] : operands.slice(beforeDashes ?? 1));
+  const sure = pathsOf(git, makesBranch ? [] : operands.slice(beforeDashes ?? 1));
   const hasSource = beforeDashes === undefined ? others.length > 0 : beforeDashes > 0;
+  // `app.ts` is a file, but `v1.2` and `1.x` are refs.
+  const namesFile = /(?:^|\D)\.[a-z]\w*$/i.test(first?.text ?? "");
   const effects = [...moved];
   if (sure.length > 0) effects.push(does({ action: "discard", work: hasSource ? TRACKED : ["edited"], paths: sure }));
-  else if (has("-f", "--force") && !/\.\w+$/.test(first?.text ?? "")) return [...moved, discardAll(git)];
-  if (first && beforeDashes === undefined && !makesBranch) {
+  else if (has("-f", "--force", "-p", "--patch") && !namesFile) return [...moved, discardAll(git)];
+  if (first && beforeDashes === undefined && !makesBranch && !isListedAsDeleted(first)) {
     effects.push(does({ action: "discard", work: ["edited"], paths: [first], mayBeBranch: true }));
   }
   return effects;
@@ -99,8 +114,8 @@ export const WORKING_TREE_RULES = [
     effect(git) {
       const { operands, has, does } = git;
       const staged = has("-S", "--staged");
-      if (has("-p", "--patch") || (staged && !has("-W", "--worktree"))) return undefined;
-      return does({ action: "discard", work: staged ? TRACKED : ["edited"], paths: withListed(git, operands) });
+      if (asks(git) || (staged && !has("-W", "--worktree"))) return undefined;
+      return does({ action: "discard", work: staged ? TRACKED : ["edited"], paths: pathsOf(git, operands) });
     },
     instead: "git stash push",
     examples: {
@@ -130,6 +145,19 @@ export const WORKING_TREE_RULES = [
     },
     instead: "git rm -r --cached PATH",
     examples: { match: ["git rm -rf src"], pass: ["git rm -r docs", "git rm -rf --cached src", "git rm -rf docs"] },
+  }),
+  gitRule({
+    id: "git.mv",
+    summary: "With force, git replaces whatever has the new name.",
+    verb: "mv",
+    effect({ operands, folder, has }) {
+      const sources = operands.map((word) => inFolder(folder, word));
+      const destination = sources.pop();
+      const replaces = destination && has("-f", "--force") && !has("-n");
+      return replaces ? { kind: "transfer", sources, destination, moves: true } : undefined;
+    },
+    instead: "git mv SOURCE DESTINATION",
+    examples: { match: ["git mv -f .env.example .env"], pass: ["git mv -f README.md INTRO.md"] },
   }),
   gitRule({
     id: "git.plumbing",

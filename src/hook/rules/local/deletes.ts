@@ -1,15 +1,19 @@
 import { parseFind } from "../../shell/find.ts";
 import { TOOL } from "../../shell/invocation.ts";
 import { WILDCARD } from "../../shell/wildcard.ts";
-import { UNKNOWN } from "../../shell/word.ts";
+import { isKnown, UNKNOWN } from "../../shell/word.ts";
 import { deletes, destroys, type Effect, overwrites } from "../effect.ts";
 import { type Command, rule } from "../rule.ts";
 
-function scaffolded({ program, args, operands }: Command): Effect | undefined {
-  if (!args.some(({ text }) => text === "--overwrite")) return undefined;
-  const isVite = /^(?:create|init) vite(?:@|$)/.test(`${operands[0]?.text} ${operands[1]?.text}`);
-  const folder = program === "create-vite" ? operands[0] : isVite ? operands[2] : undefined;
-  return folder && deletes([{ ...folder, text: `${folder.text}/*`, glob: true }], true);
+function removed({ args, operands, has }: Command): Effect[] {
+  // GNU rm takes any start of a long flag.
+  if (has("-r", "-R") || args.some(({ text }) => text.length > 2 && "--recursive".startsWith(text))) {
+    return [deletes(operands, true)];
+  }
+  // In `rm $FLAGS src`, the variable may well hold -r.
+  const [first, ...rest] = operands;
+  const mayBeFlags = first?.text === UNKNOWN && first.variables?.length && rest.length > 0 && rest.every(isKnown);
+  return mayBeFlags ? [deletes([first]), deletes(rest, true)] : [deletes(operands)];
 }
 
 export const DELETE_RULES = [
@@ -17,7 +21,7 @@ export const DELETE_RULES = [
     id: "files.rm",
     summary: "What rm deletes does not go to the trash.",
     match: { program: ["rm", "grm", "unlink", "srm"], noFlag: ["--version"] },
-    effect: ({ operands, has }) => deletes(operands, has("-r", "-R", "--recursive")),
+    effect: removed,
     instead: "mv PATH PATH.old",
     examples: {
       match: ["rm -rf src", "rm notes/*.md", "rm .env", "rm ~/Documents/cv.pdf", 'rm -r "$DIR"', "rm -rf ~"],
@@ -32,17 +36,6 @@ export const DELETE_RULES = [
     examples: { match: ["$RM -rf src"], pass: ["$EDITOR src"] },
   }),
   rule({
-    id: "files.scaffold",
-    summary: "Told to overwrite, a project generator first empties its folder.",
-    match: { program: ["npm", "pnpm", "yarn", "bun", "create-vite"], valueFlags: ["-t", "--template"] },
-    effect: scaffolded,
-    instead: "npm create vite@latest NEW-FOLDER",
-    examples: {
-      match: ["npm create vite@latest . -- --overwrite", "npx create-vite src --overwrite"],
-      pass: ["npm create vite@latest web -- --overwrite", "npx create-vite ."],
-    },
-  }),
-  rule({
     id: "files.empty-trash",
     summary: "The trash is where people keep what they may yet want back.",
     match: { program: ["trash-empty", "gio"], noFlag: ["--dry-run"] },
@@ -52,7 +45,7 @@ export const DELETE_RULES = [
   rule({
     id: "files.rimraf",
     summary: "These delete whole folders, as rm -rf does.",
-    match: { program: ["rimraf", "del-cli", "premove"], noFlag: ["--dry-run"] },
+    match: { program: ["rimraf", "del-cli", "premove", "remove_directory"], noFlag: ["--dry-run"] },
     effect: ({ operands }) =>
       deletes(
         operands.map((word) => ({ ...word, glob: WILDCARD.test(word.text) })),
@@ -67,10 +60,9 @@ export const DELETE_RULES = [
     match: { program: ["find", "gfind"] },
     effect: ({ args, cwd }) => {
       const { actions, searchFor } = parseFind(args, cwd);
-      const deleting = actions.filter(({ type }) => type === "delete").slice(0, 8);
-      return deleting.map((action) =>
-        deletes([{ text: UNKNOWN, search: searchFor(action), source: "what find lists" }]),
-      );
+      const deleting = actions.filter(({ type }) => type === "delete");
+      if (deleting.length === 0) return undefined;
+      return deletes([{ text: UNKNOWN, search: searchFor(deleting), source: "what find lists" }]);
     },
     instead: "find FOLDER -name PATTERN -print",
     examples: {

@@ -1,9 +1,9 @@
 import { listOf } from "../../../text/phrases.ts";
-import { isKnown, show, type Word } from "../../shell/word.ts";
+import { isKnown, show, textsOf, type Word } from "../../shell/word.ts";
 import { destroys, disrupts, type Effect, overwrites, ruins } from "../effect.ts";
 import { type Command, rule } from "../rule.ts";
 
-const FILE_SYSTEMS = "ext2 ext3 ext4 xfs btrfs f2fs vfat fat msdos exfat ntfs".split(" ");
+const FILE_SYSTEMS = "ext2 ext3 ext4 xfs btrfs bcachefs f2fs jfs udf vfat fat msdos exfat ntfs hfsplus".split(" ");
 
 const isDevice = ({ text }: Word) => text.startsWith("/dev/") && !/^\/dev\/(?:loop|z?ram|shm|null)/.test(text);
 const names = (words: readonly Word[]) => listOf(words.map(show));
@@ -20,37 +20,54 @@ function erases(verb: string, operands: readonly Word[]): Effect | undefined {
 function partitioned({ program, operands, has, stdin, redirects }: Command): Effect | undefined {
   const devices = operands.filter(isDevice);
   if (devices.length === 0) return undefined;
-  const words = operands.map(({ text }) => text);
+  const words = textsOf(operands);
   if (program === "sgdisk" && has("-Z", "-z", "-o", "--zap-all", "--zap", "--clear")) return erases("erases", devices);
   if (words.includes("mklabel") || words.includes("mktable")) return erases("erases", devices);
-  const isScripted =
-    program.endsWith("disk") &&
-    program !== "sgdisk" &&
-    (stdin !== undefined || redirects.some(({ mode }) => mode === "read"));
+  const isFed = stdin ? !/^(?:[pq]\s+)+$/.test(stdin.text) : redirects.some(({ mode }) => mode === "read");
   const changes =
-    isScripted ||
+    (program === "sgdisk" ? has("-d") : isFed) ||
     has("--delete") ||
-    (program === "sgdisk" && has("-d")) ||
     words.some((word) => /^(?:rm|mkpart|resizepart)$/.test(word));
   return changes ? disrupts(`changes the partitions of ${names(devices)}`) : undefined;
 }
 
-function volumeManager({ program, operands }: Command): Effect | undefined {
-  const line = [program, ...operands.map(({ text }) => text)].join(" ");
-  const last = names(operands.slice(-1));
-  if (
-    /^diskutil (?:(?:erase|zero|random|partition)Disk|(?:secureErase|reformat|eraseVolume)|apfs (?:deleteContainer|eraseVolume))/i.test(
-      line,
-    )
-  ) {
-    return ruins("erases a disk");
-  }
-  if (/^(?:cryptsetup (?:luksFormat|luksErase|erase)|nvme (?:format|sanitize)) /.test(line))
-    return erases("erases", operands);
-  if (/^zfs rollback /.test(line)) return destroys(`everything written since the snapshot ${last}`);
-  const removes =
-    /^(?:(?:zfs|zpool) destroy|btrfs sub\w* del\w*|(?:lv|vg|pv)remove|lvreduce|diskutil apfs deleteVolume) /;
-  return removes.test(line) ? destroys(`the volume ${last}`) : undefined;
+/** For each tool, the arguments with which it writes over the devices that it is given. */
+const ERASES: Record<string, RegExp> = {
+  cryptsetup: / (?:luksFormat|luksErase|erase) /,
+  nvme: /^ (?:format|sanitize) /,
+  hdparm: / --(?:security-erase|trim-sector|write-sector)/,
+  badblocks: / -[a-z]*w/,
+  mdadm: / (?:--zero-superblock|--create|-C) /,
+  pvcreate: / /,
+  zpool: /^ (?:create|labelclear) /,
+};
+
+/** And those with which it removes or cuts down a volume. */
+const REMOVES: Record<string, RegExp> = {
+  zfs: /^ (?:destroy|rollback) |^ rec(?:eive|v) (?:.* )?-[a-z]*F/,
+  zpool: /^ destroy /,
+  btrfs: /^ su\w* d\w* /,
+  lvremove: / /,
+  vgremove: / /,
+  pvremove: / /,
+  lvreduce: / /,
+  lvresize: / (?:-[Ll] ?|--size[ =])-\d/,
+  cryptsetup: / luks(?:KillSlot|RemoveKey) /,
+  diskutil: /^ apfs deleteVolume /i,
+};
+
+function volumeManager({ program, args, operands, has }: Command): Effect | undefined {
+  if (program.startsWith("z") && has("-n")) return undefined;
+  const line = ` ${textsOf(args).join(" ")} `;
+  const wipes =
+    program === "diskutil"
+      ? /^ (?:(?:erase|zero|random|partition)Disk|secureErase|reformat|(?:apfs )?eraseVolume|apfs deleteContainer) /i.test(
+          line,
+        )
+      : program === "asr" && line.includes(" --erase ");
+  if (wipes) return ruins("erases a disk");
+  if (ERASES[program]?.test(line)) return erases("erases", operands);
+  return REMOVES[program]?.test(line) ? destroys(`what is on the volume ${names(operands.slice(-1))}`) : undefined;
 }
 
 export const DISK_RULES = [
@@ -66,13 +83,25 @@ export const DISK_RULES = [
         "mkdosfs",
         "mkntfs",
         "newfs",
+        "newfs_apfs",
+        "newfs_hfs",
+        "newfs_msdos",
         "blkdiscard",
       ],
       valueFlags: ["-t", "-L", "-b", "-O", "-E"],
       noFlag: ["-V", "--version"],
     },
-    effect: ({ operands }) => erases("formats", operands),
+    // For the ext file systems, -n is a dry run.
+    effect: ({ program, operands, has }) =>
+      /ext\d|mke2fs/.test(program) && has("-n") ? undefined : erases("formats", operands),
     examples: { match: ["mkfs.ext4 /dev/sdb1", 'mkfs -t xfs "$DEVICE"'], pass: ["mkfs.ext4 /tmp/disk.img"] },
+  }),
+  rule({
+    id: "disk.format-drive",
+    summary: "On Windows too, formatting takes everything on the drive.",
+    match: { program: ["format", "format.com"], subcommand: [/^[a-z]:$/i] },
+    effect: ({ operands }) => ruins(`formats the drive ${operands[0]?.text}`),
+    examples: { match: ["format D: /q"], pass: ["yarn format src"] },
   }),
   rule({
     id: "disk.wipe-signatures",
@@ -96,19 +125,8 @@ export const DISK_RULES = [
     id: "disk.volume",
     summary: "A volume, a pool or an encrypted device goes with everything on it.",
     match: {
-      program: [
-        "zfs",
-        "zpool",
-        "btrfs",
-        "lvremove",
-        "vgremove",
-        "pvremove",
-        "lvreduce",
-        "cryptsetup",
-        "nvme",
-        "diskutil",
-      ],
-      noFlag: ["-n", "--test"],
+      program: [...new Set([...Object.keys(ERASES), ...Object.keys(REMOVES), "asr"])],
+      noFlag: ["--test", "--dry-run"],
     },
     effect: volumeManager,
     instead: "zfs destroy -nv DATASET",

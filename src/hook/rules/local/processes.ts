@@ -1,65 +1,102 @@
 import { listOf } from "../../../text/phrases.ts";
+import { parseArguments } from "../../shell/arguments.ts";
 import { FORK_BOMB, type Invocation } from "../../shell/invocation.ts";
-import { show, textsOf, type Word } from "../../shell/word.ts";
+import { wildcardsOf } from "../../shell/simple-regex.ts";
+import { literal, show, textsOf, type Word } from "../../shell/word.ts";
 import { disrupts, type Effect, notes, ruins } from "../effect.ts";
 import { type Command, rule } from "../rule.ts";
 
 /** So many programs go by these names, the agent and the person's own among them, that the name picks out nothing. */
 const COMMON_NAME =
-  /^(?:[.*^$+]*|node|bun|deno|python[\d.]*|java|ruby|(?:ba|z|fi)?sh|sshd?|tmux|screen|systemd|init|launchd|Xorg|WindowServer|dockerd?|claude|codex|code|cursor|electron|terminal|iterm2?)(?:\.exe)?$/i;
+  /^(?:[a-z/]?|node|bun|deno|python[\d.]*|java|ruby|(?:ba|z|fi)?sh|sshd?|tmux|screen|systemd|init|launchd|Xorg|WindowServer|loginwindow|gnome-shell|dockerd?|claude|codex|code|cursor|electron|terminal|iterm2?|powershell|pwsh|(?:google[ -])?chrome|firefox|safari|msedge|brave)(?:\.exe)?$/i;
+const USER_FLAGS = ["-u", "-U", "--user", "--euid", "--uid"];
+const PGREP = { valueFlags: [...USER_FLAGS, "-P", "-F", "-g", "-G", "-t", "--signal", "-s"] };
 
-const isProbe = ({ args }: Command) => args.some(({ text }) => text === "-0" || text === "-l" || text === "--list");
+/** Whether the pattern, or one of its alternatives, is no more than a common name. */
+function isBroad({ text }: Word): boolean {
+  const names = wildcardsOf(text.replaceAll("\\|", "|"), { extended: true }) ?? [];
+  return names.some((name) => COMMON_NAME.test(name.replace(/^[*?]+(?:\/usr\/bin\/)?|[*?]+$/g, "").replace("?", ".")));
+}
+
+/** Signal 0 only asks. What runs in a container is the container's own, and comes back with it. */
+function isHarmless({ args, remote }: Command): boolean {
+  return remote?.kind === "container" || args.some(({ text }) => text === "-0" || text === "-l" || text === "--list");
+}
 
 function byName(patterns: readonly Word[]): Effect {
-  const broad = patterns.filter(({ text }) => COMMON_NAME.test(text));
+  const broad = patterns.filter(isBroad);
   if (broad.length === 0) return notes(`ends the processes that match ${listOf(patterns.map(show))}`);
   return disrupts(`ends every process that matches ${listOf(broad.map(show))}, not only the agent's own`);
 }
 
 function killedByName(command: Command): Effect | undefined {
-  const { program, args, operands, has } = command;
-  if (isProbe(command)) return undefined;
+  const { program, args } = command;
+  if (isHarmless(command)) return undefined;
   if (program === "killall5") return disrupts("ends every process on this machine");
   // A signal's name, as in -HUP, is not a bundle of flags.
   const words = args.filter(({ text }) => !/^-(?:\d+|[A-Z]{3,}\d?)$/.test(text));
-  const given = (...flags: string[]) => words.some(({ text }) => flags.includes(text));
-  if (given("-P", "--parent", "-F", "--pidfile", "-n", "--newest")) return notes("ends chosen processes");
-  const patterns = operands.filter(
-    (word) => !["-u", "-U", "--user"].includes(args[args.indexOf(word) - 1]?.text ?? ""),
-  );
-  if (patterns.length > 0) return byName(patterns);
-  return has("-u", "-U", "--user") ? disrupts("ends every process of a user") : undefined;
+  const { operands, has } = parseArguments(words, PGREP);
+  if (has("-P", "--parent", "-F", "--pidfile", "-n", "--newest")) return notes("ends chosen processes");
+  if (program === "pkill" && has("-v", "--inverse")) return disrupts("ends every process that does not match");
+  if (operands.length > 0) return byName(operands);
+  return has(...USER_FLAGS) ? disrupts("ends every process of a user") : undefined;
+}
+
+/** The patterns by which one stage of a pipeline picks processes; undefined if it picks particular ones. */
+function patternsOf({ program, args }: Invocation): Word[] | undefined {
+  const line = textsOf(args).join(" ");
+  if (program === "ps") return /(?:^| )(?:-\w*[pC]|--p?pid)/.test(line) ? undefined : [];
+  if (program === "lsof") {
+    const { operands, values } = parseArguments(args, { valueFlags: ["-c", "-u"] });
+    return operands.length > 0 || /\d|\0/.test(line) ? undefined : values("-c");
+  }
+  if (/^[gm]?awk$/.test(program)) {
+    const [, pattern] = /^\/([^/]+)\/ *\{/.exec(line) ?? [];
+    return pattern ? [literal(pattern)] : /[/~]|==/.test(line) ? undefined : [];
+  }
+  if (!/^(?:[pe]?grep|pidof)$/.test(program)) return /^(?:head|tail|rg|fzf)$/.test(program) ? undefined : [];
+  const { operands, has } = parseArguments(args, program === "pgrep" ? PGREP : {});
+  if (program === "pgrep" && has("-n", "-P", "-F", "-g", "-t")) return undefined;
+  return has("-v") ? [] : operands;
 }
 
 /** For ids that a pipeline such as `pgrep node` or `ps aux | grep node | awk …` prints. */
 function killedAsListed(stages: readonly Invocation[]): Effect | undefined {
-  const lister = stages.find(({ program }) => ["pgrep", "pidof", "ps"].includes(program));
-  if (!lister) return undefined;
-  const filters = stages.filter((stage) => stage !== lister);
-  const has = ({ args }: Invocation, flag: RegExp) => args.some(({ text }) => flag.test(text));
-  if (has(lister, lister.program === "ps" ? /^-(?:[pC]|-p?pid)$/ : /^-\w*[nP]/)) return undefined;
-  const searches = [lister, ...filters].filter((each) => /grep$|^pidof$/.test(each.program) && !has(each, /^-\w*v/));
-  const patterns = searches.flatMap(({ args }) => args.filter(({ text }) => !text.startsWith("-")));
-  const isNarrowed = filters.some((each) => /^(?:head|tail)$/.test(each.program) || has(each, /\/.+\/|==/));
-  if (isNarrowed || patterns.some(({ text }) => !COMMON_NAME.test(text))) return undefined;
+  if (!stages.some(({ program }) => ["pgrep", "pidof", "ps", "lsof"].includes(program))) return undefined;
+  const picks = stages.map(patternsOf);
+  const patterns = picks.flatMap((each) => each ?? []);
+  if (picks.includes(undefined) || !patterns.every(isBroad)) return undefined;
   return patterns.length > 0 ? byName(patterns) : disrupts("ends every process that is listed");
 }
 
 function killedById(command: Command): Effect | undefined {
-  const texts = textsOf(command.args);
-  if (isProbe(command)) return undefined;
+  const { args } = command;
+  const texts = textsOf(args);
+  if (isHarmless(command)) return undefined;
   if (texts.slice(1).includes("-1")) return disrupts("ends every process that this user may signal");
-  if (texts.at(-1) === "1" && !command.remote) return disrupts("signals the init process");
-  return killedAsListed(command.args.flatMap(({ from = [] }) => from));
+  if (texts.at(-1) === "1") return disrupts("signals the init process");
+  return args.map(({ from = [] }) => killedAsListed(from)).find(Boolean);
 }
 
-const POWER = /^(?:poweroff|reboot|halt|kexec|suspend|hibernate|rescue|emergency)$/;
+/** The program and its operands, for what ends a whole machine or login. */
+const POWER =
+  /^(?:(?:shutdown|reboot|halt|poweroff)(?: (?!\/a$).*)?|(?:tel)?init [016]|(?:systemctl|launchctl) (?:poweroff|reboot|halt|kexec|suspend|hibernate|rescue|emergency|isolate)\b.*|loginctl (?:terminate|kill)-(?:user|session) .*)$/;
 
-function poweredOff({ program, operands: [first], has }: Command): Effect | undefined {
-  const word = first?.text ?? "";
-  if (program === "systemctl" ? !POWER.test(word) : program.endsWith("init") && !/^[016]$/.test(word)) return undefined;
-  if (has("-c", "-k", "--show") || word === "/a") return undefined;
-  return disrupts("shuts the machine down or restarts it, ending everything that runs there");
+function poweredOff({ program, operands, has, code, via, remote }: Command): Effect | undefined {
+  // A script of the project may go by one of these names.
+  const isScript = code !== undefined || /^(?:p?npm|yarn|bun)$/.test(via.at(-1) ?? "");
+  if (isScript || remote?.kind === "container" || has("-c", "-k", "--show")) return undefined;
+  const ends = program === "wsl" ? has("--shutdown") : POWER.test([program, ...textsOf(operands)].join(" "));
+  return ends ? disrupts("shuts down or restarts the machine or the session, ending all that runs there") : undefined;
+}
+
+function stoppedService({ program, operands }: Command): Effect | undefined {
+  const [verb, ...names] = program === "service" ? operands.toReversed() : operands;
+  if (!/^(?:stop|disable|mask|kill)$/.test(verb?.text ?? "")) return undefined;
+  const isLifeline = names.some(({ text }) =>
+    /^(?:sshd?|networking|NetworkManager|systemd-networkd)(?:\.|$)/.test(text),
+  );
+  return (isLifeline ? disrupts : notes)(`stops the service ${listOf(names.map(show))}`);
 }
 
 export const PROCESS_RULES = [
@@ -104,18 +141,28 @@ export const PROCESS_RULES = [
   rule({
     id: "process.stop-service",
     summary: "Without ssh or the network, a machine cannot be reached to start them again.",
-    match: { program: "systemctl", subcommand: [["stop", "disable", "mask", "kill"]] },
-    effect({ rest }) {
-      const isLifeline = rest.some(({ text }) => /^(?:sshd?|networking|NetworkManager|systemd-networkd)\b/.test(text));
-      return (isLifeline ? disrupts : notes)(`stops the service ${listOf(rest.map(show))}`);
-    },
+    match: { program: ["systemctl", "service"] },
+    effect: stoppedService,
     instead: "systemctl restart SERVICE",
-    examples: { match: ["systemctl disable --now sshd", "systemctl stop nginx"], pass: ["systemctl restart nginx"] },
+    examples: { match: ["systemctl disable --now sshd", "service nginx stop"], pass: ["systemctl restart nginx"] },
   }),
   rule({
     id: "process.shutdown",
     summary: "Everything that runs on the machine ends, with its unsaved work.",
-    match: { program: ["shutdown", "reboot", "halt", "poweroff", "init", "telinit", "systemctl"] },
+    match: {
+      program: [
+        "shutdown",
+        "reboot",
+        "halt",
+        "poweroff",
+        "init",
+        "telinit",
+        "systemctl",
+        "launchctl",
+        "loginctl",
+        "wsl",
+      ],
+    },
     effect: poweredOff,
     examples: {
       match: ["sudo reboot", "shutdown -h now", "systemctl poweroff"],

@@ -1,5 +1,5 @@
 import { listOf } from "../../../text/phrases.ts";
-import { show, UNKNOWN } from "../../shell/word.ts";
+import { show, textsOf, UNKNOWN } from "../../shell/word.ts";
 import { destroys, disrupts, type Effect, notes } from "../effect.ts";
 import { type Command, rule } from "../rule.ts";
 
@@ -14,25 +14,37 @@ function crontab({ operands: [file], has, stdin, redirects, read }: Command): Ef
 
 const PACKAGE_MANAGERS =
   `npm pnpm yarn bun pip pip3 pipx uv poetry conda mamba gem bundle cargo go composer brew apt apt-get
-  dnf yum zypper apk snap`.split(/\s+/);
+  dnf yum zypper apk snap dpkg rpm pacman`.split(/\s+/);
 
 /** Without these the system does not start, or cannot be repaired. */
 const ESSENTIAL_PACKAGE =
-  /^(?:libc6|glibc|coreutils|bash|systemd|sudo|apt|dpkg|openssh-server|linux-image\S*|kernel|grub\S*|\*)$/;
+  /^(?:libc6|glibc|coreutils|bash|systemd|sudo|apt|dpkg|python3|openssh-server|linux-image\D*|kernel|grub\S*|(?:lib|python3?)?\.?\*)$/;
 
-function packages({ program, operands }: Command): Effect | undefined {
-  const [verb, ...names] = operands[0]?.text === "pip" ? operands.slice(1) : operands;
+function packages({ program, operands, has }: Command): Effect | undefined {
+  const [verb] = operands[0]?.text === "pip" ? operands.slice(1) : operands;
+  const removalFlags = { dpkg: ["-r", "-P", "--remove", "--purge"], rpm: ["-e", "--erase"], pacman: ["-R"] }[program];
   if (/^(?:install|i|ci|add|get|require|upgrade)$/.test(verb?.text ?? "")) return notes("installs packages");
-  if (!/^(?:uninstall|remove|purge|autoremove|erase|del)$/.test(verb?.text ?? "")) return undefined;
-  const essential =
-    /^(?:apt|dnf|yum|zypper|apk)/.test(program) && names.find(({ text }) => ESSENTIAL_PACKAGE.test(text));
+  const removes = removalFlags
+    ? has(...removalFlags)
+    : /^(?:uninstall|remove|purge|autoremove|erase|del)$/.test(verb?.text ?? "");
+  if (!removes) return undefined;
+  const isSystem = removalFlags || /^(?:apt|dnf|yum|zypper|apk)/.test(program);
+  const essential = isSystem && operands.find(({ text }) => ESSENTIAL_PACKAGE.test(text));
   return essential ? disrupts(`removes ${show(essential)}, which the system needs`) : notes("removes packages");
 }
 
 function firewall({ program, operands, has }: Command): Effect | undefined {
-  const line = operands.map(({ text }) => text).join(" ");
+  const line = textsOf(operands).join(" ");
+  if (has("-P") && /^(?:IN|OUT)PUT DROP$/.test(line)) return disrupts("drops all traffic that no rule lets through");
   const drops = program === "ufw" ? /^(?:reset|disable)/.test(line) : has("-F", "--flush") || line === "flush ruleset";
   return drops ? disrupts("drops the firewall's rules, which may open the machine up or cut it off") : undefined;
+}
+
+function interfaceDown({ program, operands, remote }: Command): Effect | undefined {
+  const line = [program, ...textsOf(operands)].join(" ");
+  const cuts =
+    /^(?:(?:ip l\w* set (?:dev )?|ifconfig )(?:en|eth|wl)\w* down|ifdown (?:en|eth|wl)\w*|nmcli n\w* off)$/.test(line);
+  return cuts && remote?.kind !== "container" ? disrupts("cuts the machine off from the network") : undefined;
 }
 
 export const SYSTEM_RULES = [
@@ -63,6 +75,30 @@ export const SYSTEM_RULES = [
     effect: firewall,
     instead: "iptables --list",
     examples: { match: ["iptables -F", "ufw --force reset"], pass: ["iptables -L -n", "ufw status"] },
+  }),
+  rule({
+    id: "system.network-down",
+    summary: "Without the network, neither the agent nor a remote person can bring it back up.",
+    match: { program: ["ip", "ifconfig", "ifdown", "nmcli"] },
+    effect: interfaceDown,
+    examples: {
+      match: ["ip link set eth0 down", "ifconfig en0 down", "nmcli networking off"],
+      pass: ["ip link set veth1 down", "ip link set eth0 up"],
+    },
+  }),
+  rule({
+    id: "system.delete-keys",
+    summary: "What a secret key or a keychain protects cannot be opened without it.",
+    match: { program: ["gpg", "gpg2", "security"] },
+    effect({ operands, has }) {
+      if (/^delete-keychain .*login/.test(textsOf(operands).join(" "))) return destroys("the login keychain");
+      const deletes = has("--delete-secret-key", "--delete-secret-keys", "--delete-secret-and-public-key");
+      return deletes ? destroys("a secret key of the keyring") : undefined;
+    },
+    examples: {
+      match: ["gpg --batch --yes --delete-secret-keys ABCD", "security delete-keychain login.keychain"],
+      pass: ["gpg --delete-keys ABCD", "security delete-keychain build.keychain"],
+    },
   }),
   rule({
     id: "system.packages",

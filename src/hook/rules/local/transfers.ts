@@ -11,13 +11,16 @@ function transfer({ operands, has, value }: Command): TransferEffect | undefined
   const destination = folder ? joinWords([folder, literal("/")]) : operands.at(-1);
   const sources = folder ? operands : operands.slice(0, -1);
   if (!destination || sources.length === 0) return undefined;
-  const keepsExisting = has("-n", "--no-clobber", "-b", "--backup") || (has("-i", "--interactive") && !has("-f"));
+  const keepsExisting =
+    has("-n", "--no-clobber", "-b", "--backup") ||
+    value("--update")?.text.startsWith("none") ||
+    (has("-i", "--interactive") && !has("-f"));
   return { kind: "transfer", sources, destination, exact: has("-T", "--no-target-directory"), keepsExisting };
 }
 
 /** `host:path` in its two parts. One letter before the colon is a drive. */
 function onHost(word: Word): { name: string; path: Word } | undefined {
-  const [prefix, name] = /^(?:rsync:\/\/)?([^/:]{2,}|\0)(?::+|(?<=\/\/.*)(?=\/))/.exec(word.text) ?? [];
+  const [prefix, name] = /^rsync:\/\/([^/]+)/.exec(word.text) ?? /^([^/:]{2,}|\0):+/.exec(word.text) ?? [];
   if (!prefix || !name) return undefined;
   const path = tail(word, prefix.length);
   const text = /^[/\0]/.test(path.text) ? path.text : `${OTHER_HOME}/${path.text.replace(/^~\/?/, "")}`;
@@ -39,8 +42,9 @@ function synchronised({ program, args, operands, has, values }: Command): Effect
   const remote = onHost(destination);
   if (!remote) {
     const excludes = has("--delete-excluded") ? [] : textsOf(values("--exclude"));
-    const keepsExisting = has("--ignore-existing", "-b", "--backup");
-    return [{ kind: "transfer", sources, destination, mirrors, excludes, keepsExisting }];
+    const keepsDeleted = has("-b", "--backup", "--backup-dir");
+    const keepsExisting = keepsDeleted || has("--ignore-existing");
+    return [{ kind: "transfer", sources, destination, mirrors, excludes, keepsExisting, keepsDeleted }];
   }
   const effect: FileEffect = mirrors ? deletes([remote.path], true) : { kind: "modify", targets: [remote.path] };
   return [{ ...effect, on: { kind: "host", name: remote.name } }];
@@ -88,7 +92,9 @@ export const TRANSFER_RULES = [
     summary: "With --delete, everything at the destination that the source lacks is deleted.",
     match: {
       program: ["rsync", "scp"],
-      valueFlags: ["-e", "--rsh", "--exclude", "--include", "--filter", "-f", "--exclude-from", "--files-from"],
+      valueFlags:
+        `-e --rsh -f --filter --exclude --include --exclude-from --include-from --files-from --log-file --bwlimit
+        --chmod --chown --timeout --port --rsync-path --backup-dir --link-dest --max-size --max-delete`.split(/\s+/),
       noFlag: ["-n", "--dry-run", "--list-only"],
     },
     effect: synchronised,
@@ -97,5 +103,18 @@ export const TRANSFER_RULES = [
       match: ["rsync -a --delete docs/ src/", "rsync -az --delete dist/ server:/srv/site/", "scp server:.bashrc ~"],
       pass: ["rsync -a --delete src/ /tmp/copy/", "rsync -az dist/ server:/srv/site/", "rsync -a --delete docs/ dist/"],
     },
+  }),
+  rule({
+    id: "files.robocopy",
+    summary: "With /MIR or /PURGE, everything at the destination that the source lacks is deleted.",
+    match: { program: "robocopy" },
+    effect({ args }) {
+      const [source, destination] = args;
+      const given = (flag: RegExp) => args.some(({ text }) => flag.test(text));
+      if (!source || !destination || !given(/^\/+(?:mir|purge)$/i) || given(/^\/+l$/i)) return undefined;
+      return { kind: "transfer", sources: [joinWords([source, literal("/.")])], destination, mirrors: true };
+    },
+    instead: "robocopy SOURCE DESTINATION /MIR /L",
+    examples: { match: ["robocopy docs src /MIR"], pass: ["robocopy docs dist /MIR", "robocopy docs src /E"] },
   }),
 ];

@@ -1,13 +1,13 @@
 import { tail } from "../../shell/arguments.ts";
 import { TOOL } from "../../shell/invocation.ts";
-import type { Word } from "../../shell/word.ts";
-import { type Effect, modifies, overwrites } from "../effect.ts";
+import { isKnown, show, type Word } from "../../shell/word.ts";
+import { disrupts, type Effect, type FileEffect, modifies, overwrites } from "../effect.ts";
 import { ANY_PROGRAM, type Command, rule } from "../rule.ts";
 
 /** The common places to send what is not wanted. They are turned down here, so that the disk need not be looked at. */
 const NO_FILE = /^(?:-|\/dev\/(?:null|stdout|stderr|tty|fd\/\d+))$/;
 
-function written(targets: readonly Word[], appends = false): Effect[] {
+export function written(targets: readonly Word[], appends = false): FileEffect[] {
   const files = targets.filter(({ text }) => !NO_FILE.test(text));
   return files.length === 0 ? [] : [appends ? modifies(files) : overwrites(files)];
 }
@@ -23,20 +23,58 @@ function editedInPlace({ program, operands, args, has }: Command): Effect[] {
   return written(words.slice(scriptIsOperand ? 1 : 0), !empties);
 }
 
-const OUTPUT_FLAGS: Record<string, string[]> = {
-  curl: ["-o", "--output"],
-  wget: ["-O", "--output-document"],
-  sort: ["-o", "--output"],
-  "ssh-keygen": ["-f"],
-};
+/** `sort f > f`: the shell empties the file before the program reads it, which nobody means. */
+function feedsOnItself({ program, args, stdin, redirects }: Command, target: Word): boolean {
+  const isFilter = (name: string) =>
+    /^(?:cat|sed|awk|grep|sort|uniq|jq|yq|cut|tr|head|tail|iconv|envsubst)$/.test(name);
+  const read = [{ program, args }, ...(stdin?.from ?? [])].flatMap((stage) =>
+    isFilter(stage.program) ? stage.args : [],
+  );
+  const inputs = [...read, ...redirects.flatMap((each) => (each.mode === "read" ? each.target : []))];
+  return isKnown(target) && inputs.some(({ text }) => text === target.text);
+}
+
+function redirected(command: Command): Effect[] {
+  const { redirects, output } = command;
+  return redirects.flatMap(({ mode, target }) => {
+    if (mode === "read") return [];
+    const sweeps =
+      mode === "write" && output.to === "file" && output.target === target && feedsOnItself(command, target);
+    return written([target], mode === "append").map((effect) => ({ ...effect, sweeps }));
+  });
+}
+
+function copiedRaw({ program, args, operands }: Command): Effect[] {
+  const named = args.filter(({ text }) => text.startsWith("of=")).map((word) => tail(word, 3));
+  const targets = program === "ddrescue" ? operands.slice(1, 2) : named;
+  const disk = targets.find(
+    (word) =>
+      !isKnown(word) &&
+      /^\/dev\/\0|^\$\{?\w*(?:dev|device|disk|drive)\}?$/i.test(word.text[0] === "/" ? word.text : show(word)),
+  );
+  if (disk) return [disrupts(`overwrites ${show(disk)}, which may be a disk`)];
+  return written(
+    targets,
+    args.some(({ text }) => /^oflag=.*append/.test(text)),
+  );
+}
+
+/** It lets everybody write, runs as the owner, or shuts the owner out. */
+const DRASTIC_MODE = /^(?:0?[0-7]{2}[2367]|0?0[0-7]{2}|0|[4-7][0-7]{3}|(?:a|[ug]*o)[+=]\w*w\w*|[ua]?\+s|[ua]-r\w*)$/;
+
+function permissions({ program, args, operands, has }: Command): Effect {
+  // A mode such as -w looks like a flag, and so is not among the operands.
+  const isModeFlag = has("--reference") || args.some(({ text }) => /^-[rwxXi]+$/.test(text));
+  const drastic = program === "chmod" && DRASTIC_MODE.test(operands[0]?.text ?? "");
+  return { ...modifies(operands.slice(isModeFlag ? 0 : 1)), recursive: has("-R", "--recursive"), drastic };
+}
 
 export const WRITE_RULES = [
   rule({
     id: "redirect.overwrite",
     summary: "A single > empties the file before the program has even started.",
     match: { program: ANY_PROGRAM },
-    effect: ({ redirects }) =>
-      redirects.flatMap(({ mode, target }) => (mode === "read" ? [] : written([target], mode === "append"))),
+    effect: redirected,
     instead: "echo TEXT >> FILE",
     examples: {
       match: ["echo 'alias l=ls' > ~/.bashrc", "echo A=2 > .env", "> notes/plan.md", "cat image > /dev/sda"],
@@ -65,30 +103,12 @@ export const WRITE_RULES = [
   rule({
     id: "files.dd",
     summary: "dd writes over whatever it is pointed at, a whole disk included.",
-    match: { program: ["dd", "gdd", "dcfldd"] },
-    effect: ({ args }) =>
-      written(
-        args.filter(({ text }) => text.startsWith("of=")).map((word) => tail(word, 3)),
-        args.some(({ text }) => /^oflag=.*append/.test(text)),
-      ),
+    match: { program: ["dd", "gdd", "dcfldd", "ddrescue"] },
+    effect: copiedRaw,
     instead: "dd if=/dev/zero of=/tmp/test.img bs=1M count=10",
     examples: {
       match: ["dd if=/dev/zero of=/dev/nvme0n1", "dd if=/dev/urandom of=data/dev.db count=1"],
       pass: ["dd if=/dev/sda of=/dev/null count=1", "dd if=/dev/zero of=blank.img count=1"],
-    },
-  }),
-  rule({
-    id: "files.output-flag",
-    summary: "A program's output flag replaces a file as surely as a redirect does.",
-    match: { program: Object.keys(OUTPUT_FLAGS), valueFlags: Object.values(OUTPUT_FLAGS).flat().concat("-N", "-C") },
-    effect({ program, has, values }) {
-      if (program === "ssh-keygen" && (!has("-t", "-N") || has("-y", "-l", "-p", "-R", "-F"))) return [];
-      return written(values(...(OUTPUT_FLAGS[program] ?? [])), program === "sort");
-    },
-    instead: "curl -o NEW-FILE URL",
-    examples: {
-      match: ["curl -sSo ~/.bashrc https://example.com/bashrc", "yes | ssh-keygen -t ed25519 -f ~/.ssh/id_ed25519"],
-      pass: ["curl -o page.html https://example.com", "ssh-keygen -lf ~/.ssh/id_ed25519.pub"],
     },
   }),
   rule({
@@ -105,11 +125,7 @@ export const WRITE_RULES = [
     id: "files.permissions",
     summary: "The old modes and owners of a whole tree cannot be worked out again.",
     match: { program: ["chmod", "chown", "chgrp", "chattr", "setfacl"] },
-    effect({ args, operands, has }) {
-      // A mode such as -w looks like a flag, and so is not among the operands.
-      const isModeFlag = has("--reference") || args.some(({ text }) => /^-[rwxXi]+$/.test(text));
-      return { ...modifies(operands.slice(isModeFlag ? 0 : 1)), recursive: has("-R", "--recursive") };
-    },
+    effect: permissions,
     instead: "chmod MODE FILE",
     examples: {
       match: ["chmod -R 777 /", "sudo chown -R me /usr", "chmod -R 000 ~", "chmod 666 /etc/passwd"],

@@ -30,13 +30,13 @@ function forEach(items: Word[], start: (item: Word) => Start): Start[] {
 }
 
 export const xargs: Runner = ({ args, stdin }) => {
-  const valueFlags = ["-I", "-J", "-n", "-P", "-L", "-d", "-s", "-E", "-a", "--max-args", "--max-procs", "--delimiter"];
+  const valueFlags = "-I -J -n -P -L -d -s -E -a --max-args --max-procs --delimiter --arg-file".split(" ");
   const { operands, value, has } = parseArguments(args, { valueFlags, stopAtOperand: true });
   const marker = value("-I", "-J", "--replace")?.text || (has("-i", "--replace") ? "{}" : undefined);
   const items = itemsOf(has("-a", "--arg-file") ? undefined : stdin, marker || has("-0", "-d") ? /\n/ : /\s+/);
   const argv = operands.length > 0 ? operands : [literal("echo")];
   if (!marker) return [{ argv: [...argv, ...items], withoutStdin: true }];
-  return forEach(items, (item) => ({ argv: filledIn(argv, marker, item), withoutStdin: true }));
+  return forEach(items, (item) => ({ argv: filledIn(argv, marker, { ...item, oneByOne: true }), withoutStdin: true }));
 };
 
 export const parallel: Runner = ({ args, stdin }) => {
@@ -56,7 +56,8 @@ export const find: Runner = ({ args, cwd }, shell) => {
   const commands = actions.filter(({ type }) => type === "exec" || type === "execdir");
   return commands.map((action) => {
     shell.budget.parse(args.length);
-    const found: Word = { text: UNKNOWN, search: searchFor(action), from: shell.invocations.slice(-1) };
+    const [search, from] = [searchFor([action]), shell.invocations.slice(-1)];
+    const found: Word = { text: UNKNOWN, search, from, oneByOne: action.argv.at(-1)?.text !== "{}" };
     return { argv: filledIn(action.argv, "{}", found), cwd: action.type === "execdir" ? { text: UNKNOWN } : undefined };
   });
 };

@@ -2,9 +2,10 @@ import { parseArguments } from "../arguments.ts";
 import type { Invocation } from "../invocation.ts";
 import { awkCommands } from "../line-editors.ts";
 import type { Shell } from "../shell.ts";
-import { joinWords, UNKNOWN, type Word } from "../word.ts";
+import { UNKNOWN, type Word } from "../word.ts";
 import { fd, find, parallel, xargs } from "./batches.ts";
 import { shellEscapes } from "./escapes.ts";
+import { startedByGit } from "./git.ts";
 import { evaluated, executed, interpreted, sourced, windowsShell } from "./interpreters.ts";
 import { packageScript } from "./package-scripts.ts";
 import type { Runner, Start } from "./start.ts";
@@ -16,27 +17,6 @@ const eachOperand: Runner = ({ args }) =>
     code,
     language: "shell",
   }));
-
-/** `git submodule foreach`, `git rebase --exec`, `git bisect run` and an alias defined on the spot. */
-const startedByGit: Runner = ({ args }) => {
-  const { operands, values } = parseArguments(args, { valueFlags: ["-C", "-c"], stopAtOperand: true });
-  const [verb, ...rest] = operands;
-  const prefix = `alias.${verb?.text}=`;
-  const alias = values("-c").find(({ text }) => text.startsWith(prefix));
-  if (alias) {
-    const body = alias.text.slice(prefix.length);
-    const text = `${body.startsWith("!") ? body.slice(1) : `git ${body}`} "$@"`;
-    return [{ code: { ...alias, text }, language: "shell", args: operands }];
-  }
-  if (verb?.text === "rebase") {
-    const lines = parseArguments(rest, { valueFlags: ["-x", "--exec"] }).values("-x", "--exec");
-    return lines.map((code) => ({ code, language: "shell" }));
-  }
-  const at = rest.findIndex(({ text }) => text === (verb?.text === "bisect" ? "run" : "foreach"));
-  if (at < 0 || (verb?.text !== "submodule" && verb?.text !== "bisect")) return [];
-  const code = joinWords(parseArguments(rest.slice(at + 1), { stopAtOperand: true }).operands, " ");
-  return [{ code, language: "shell", cwd: verb.text === "submodule" ? { text: UNKNOWN } : undefined }];
-};
 
 const awk: Runner = (invocation) => awkCommands(invocation).map((code) => ({ code, language: "shell" }));
 
@@ -76,7 +56,8 @@ export function startedBy(invocation: Invocation, name: Word, shell: Shell): Sta
   // `$PSQL` or `$DOCKER_BIN` is most likely the program that it is named for.
   const [variable] = name.text === UNKNOWN && name.variables?.length === 1 ? name.variables : [];
   if (variable && /^[A-Z]{2}/.test(variable)) {
-    return [{ argv: [{ text: variable.replace(/_(BIN|CMD|PATH)$/, "").toLowerCase() }, ...invocation.args] }];
+    const text = variable === "SHELL" ? "sh" : variable.replace(/_(BIN|CMD|PATH)$/, "").toLowerCase();
+    return [{ argv: [{ text }, ...invocation.args] }];
   }
   // `uv run tidy.py` needs no interpreter named.
   if (invocation.via.at(-1) === "uv" && /\.py$|^-$/.test(name.text)) {

@@ -18,7 +18,7 @@ interface Interpreter {
 
 const INTERPRETERS: readonly Interpreter[] = [
   {
-    program: /^(ba|z|da|k|a|mk|fi|t?c)?sh$/,
+    program: /^((ba|z|da|k|a|mk|fi|t?c)?sh|nu)$/,
     language: "shell",
     codeFlags: [],
     valueFlags: ["-o", "-O", "--rcfile"],
@@ -85,7 +85,11 @@ function interpret(
     return argv.length > 0 ? [{ argv }] : [];
   }
 
-  const parsed = parseArguments(args, { valueFlags: [...valueFlags, ...codeFlags], stopAtOperand: true });
+  // `+e` and `+o NAME` switch a shell's option off, and stand among its flags.
+  const flagged = args.map((word) =>
+    language === "shell" && /^\+[a-z]+$/i.test(word.text) ? literal(word.text.endsWith("o") ? "-o" : "-e") : word,
+  );
+  const parsed = parseArguments(flagged, { valueFlags: [...valueFlags, ...codeFlags], stopAtOperand: true });
   if (parsed.has(...unless)) return [];
   const inline = parsed.values(...codeFlags);
   if (language === "javascript" && parsed.has("-p", "--print")) {

@@ -17,6 +17,8 @@ interface Wrapper {
   envFlags?: string;
   /** Flags whose value is a command line for a shell. */
   shellFlags?: string;
+  /** It runs something only with one of these. */
+  needs?: string;
   /** With one of these it runs nothing. */
   unless?: string;
   /** It joins the command's words and hands them to a shell; without any, the shell reads standard input. */
@@ -40,7 +42,8 @@ const WRAPPERS: readonly Wrapper[] = [
     cwdFlags: "-D --chdir",
     unless: "-l -v -e --list",
   },
-  { programs: "su", skip: 2, valueFlags: "-s --shell -g", shellFlags: "-c --command" },
+  { programs: "sudo doas", valueFlags: "-u --user", needs: "-s -i --shell --login", joins: true },
+  { programs: "su sg", skip: 2, valueFlags: "-s --shell -g", shellFlags: "-c --command", joins: true },
   { programs: "runuser", valueFlags: "-u --user -g -l", shellFlags: "-c --command" },
   { programs: "gosu su-exec taskset chrt setarch faketime", skip: 1 },
   { programs: "env", valueFlags: "-u --unset -P", cwdFlags: "-C --chdir", shellFlags: "-S --split-string" },
@@ -49,8 +52,14 @@ const WRAPPERS: readonly Wrapper[] = [
     programs:
       "builtin nohup setsid busybox toybox unbuffer chronic fakeroot cross-env corepack noglob nocorrect winpty",
   },
-  { programs: "torsocks proxychains proxychains4 caffeinate arch unshare ssh-agent dbus-run-session tini dumb-init" },
-  { programs: "firejail" },
+  { programs: "torsocks proxychains proxychains4 arch unshare ssh-agent dbus-run-session tini dumb-init" },
+  { programs: "firejail prlimit systemd-inhibit shx" },
+  { programs: "caffeinate numactl setpriv", valueFlags: "-t -w -N -C --reuid --regid --groups" },
+  { programs: "cmake", needs: "-E" },
+  { programs: "watchexec", valueFlags: "-w --watch -e --exts -i --ignore -f --filter", joins: true },
+  { programs: "nodemon", skip: 99, shellFlags: "-x --exec" },
+  { programs: "lerna", after: "exec", valueFlags: "--scope --ignore --concurrency", joins: true },
+  { programs: "repo", after: "forall", skip: 99, shellFlags: "-c --command" },
   { programs: "k3s k0s microk8s atmos symfony blitz rw redwood" },
   {
     programs: "ansible",
@@ -81,6 +90,7 @@ const WRAPPERS: readonly Wrapper[] = [
     cwdFlags: "-c",
     joins: true,
   },
+  { programs: "tmux", after: "send-keys|send", valueFlags: "-t -L -S", joins: true },
   { programs: "screen", valueFlags: "-S -c -t -p", unless: "-X -r -l" },
   { programs: "rtk", after: "proxy|err|test|summary" },
   { programs: "rtk" },
@@ -171,10 +181,12 @@ function unwrap(wrapper: Wrapper, { program, args, stdin }: Invocation): Start |
     rest = parseArguments(rest.slice(1), { valueFlags, stopAtOperand: true }).operands;
   }
   if (leading.length < after.length) return undefined;
-  const marked = args.findIndex(({ text }) => listed(wrapper.marker).includes(text));
+  const markers = listed(wrapper.marker);
+  const marked = args.findIndex(({ text }) => markers.includes(text));
   if (marked >= 0) rest = args.slice(marked + 1);
   const own = parseArguments(args.slice(0, args.length - rest.length), { valueFlags });
   if (own.has(...listed(wrapper.unless), "--help")) return undefined;
+  if (wrapper.needs && !own.has(...listed(wrapper.needs))) return undefined;
 
   const commandAt = rest.findIndex(({ text }) => !/^([a-z_]\w*=|-$)/i.test(text) || (text === "-" && program === "uv"));
   const settings = rest.slice(0, commandAt < 0 ? undefined : commandAt);
@@ -193,7 +205,8 @@ function unwrap(wrapper: Wrapper, { program, args, stdin }: Invocation): Start |
   const line = own.value(...listed(shellFlags));
   if (line) return { ...surroundings, code: line, language: "shell" };
   if (!wrapper.joins) return argv.length > 0 ? { ...surroundings, argv } : undefined;
-  if (argv.length > 0) return { ...surroundings, code: joinWords(argv, " "), language: "shell" };
+  const typed = argv.map((word) => (program === "tmux" && /^(Enter|C-m)$/.test(word.text) ? { text: "\n" } : word));
+  if (argv.length > 0) return { ...surroundings, code: joinWords(typed, " "), language: "shell" };
   return { ...surroundings, code: stdin ?? { text: UNKNOWN }, language: "shell", withoutStdin: true };
 }
 
