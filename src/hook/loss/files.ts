@@ -63,7 +63,7 @@ function weighAbsent({ kind, recursive }: FileEffect, reach: Reach, scene: Scene
   if (places.of(reach.base) !== "system" && reach.names?.every(isLeftover)) return [];
   const below = places.below(reach.path);
   if (isGenerated(below) || looksLikeOutput(below) || hasMovedAway(scene.earlier, reach.base)) return [];
-  const shown = places.show(reach.path.replace(/\/\0$/, ""));
+  const shown = places.show(reach.path.replace(/\/\0$/, "") || "/");
   return [{ tier: "high", reason: `deletes whatever it finds at ${shown}, outside the project`, loss: UNKNOWN_LOSS }];
 }
 

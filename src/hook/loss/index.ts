@@ -62,7 +62,8 @@ function afterPreparation(earlier: Earlier, step: Preparation, scene: Scene): Ea
   if (step.kind === "create") return step.isFolder ? afterNewFolder(earlier, real(step.path)) : earlier;
   if (step.kind === "read") return afterCopies(earlier, [real(step.path)]);
   const { folder, repository } = checkoutAt(step.folder, scene);
-  if (!repository) return earlier;
+  const isFile = step.kind === "switch" && step.branch && scene.disk.stat(resolvePath(folder, step.branch));
+  if (!repository || isFile) return earlier;
   const paths =
     "paths" in step ? step.paths?.map((word) => (word.text === ":/" ? repository : real(word, folder))) : undefined;
   return afterGit(earlier, repository, step, paths ?? [repository]);

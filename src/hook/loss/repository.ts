@@ -44,6 +44,8 @@ export async function weighGit(effect: GitEffect, remote: Remote | undefined, sc
       return weighStashDrop(effect.entry, repository, scene);
     case "delete-refs":
       return weighDeletedRefs(effect.prefix, effect.names, repository, scene);
+    case "erase-history":
+      return [{ tier: "high", reason: effect.reason }];
     case "lease":
       return weighLease(effect.branches, repository, scene);
     case "remove-worktree":

@@ -1,6 +1,6 @@
 // What a copy or a move replaces, worked out from both of its ends.
 import type { FileEffect, TransferEffect } from "../rules/effect.ts";
-import { isWithin, nameOf, resolvePath } from "../shell/paths.ts";
+import { isWithin, nameOf, parentOf, resolvePath } from "../shell/paths.ts";
 import { wildcardTest } from "../shell/wildcard.ts";
 import { isKnown, literal, UNKNOWN, type Word } from "../shell/word.ts";
 import { childOf, type Disk, type Entry } from "./disk.ts";
@@ -106,5 +106,9 @@ export function spellOut(effect: TransferEffect, scene: Scene): Transfer {
     // Nobody chose these one by one: they are whatever the source happens to lack.
     { kind: keepsDeleted ? "modify" : "delete", targets: words(changes.deleted), recursive: true, sweeps: true },
   ];
+  // Into a folder that is not there, it fails, and a later step that counts on it loses the only copy.
+  const isThere = (folder: string) =>
+    places.of(folder) === "scratch" || disk.stat(folder) || earlier.folders.some((made) => isWithin(made, folder));
+  if (!isThere(isFolder ? root : parentOf(root))) return { effects, moves: [], copies: [] };
   return { effects, moves: moves ? pairs : [], copies: moves ? [] : pairs.map(({ from }) => from) };
 }

@@ -4,7 +4,7 @@ import type { Work } from "../rules/effect.ts";
 import { nameOf, parentOf } from "../shell/paths.ts";
 import { childOf, type Entry, lineage } from "./disk.ts";
 import { isGenerated, isIgnoredOutput, isLeftover, isPrecious, looksLikeOutput } from "./disposable.ts";
-import { stateOf, workNow } from "./earlier.ts";
+import { hasMovedAway, stateOf, workNow } from "./earlier.ts";
 import type { Change } from "./git.ts";
 import type { Scene } from "./scene.ts";
 
@@ -21,11 +21,14 @@ export interface Unsaved {
 const COUNTED = 1000;
 
 /** How many files of any worth there are at or below `entry`. What cannot be listed counts as one. */
-export function filesIn(entry: Entry, { disk }: Scene, fits = (_path: string) => true): number {
+export function filesIn(entry: Entry, { disk, places, earlier }: Scene, fits = (_path: string) => true): number {
+  // What has moved out of a project's folder is no longer in it. Elsewhere a move is not trusted to have worked.
+  const mayBeEmptied = places.of(entry.path) === "project" && !hasMovedAway(earlier, entry.path);
   let files = 0;
   const pending = [entry];
   for (let next = pending.pop(); next && files < COUNTED; next = pending.pop()) {
     if (next !== entry && isGenerated(nameOf(next.path))) continue;
+    if (mayBeEmptied && hasMovedAway(earlier, next.path)) continue;
     const children = next.kind === "folder" ? disk.list(next.path) : undefined;
     if (!children && (next.kind === "folder" || fits(next.path))) files++;
     for (const child of children ?? []) pending.push(child);

@@ -71,6 +71,8 @@ export type GitAction =
   | { action: "drop-stash"; entry: Word | "all" }
   /** `prefix` says what kind of ref the names are: `refs/heads/`, `refs/tags/` or `refs/remotes/origin/`. */
   | { action: "delete-refs"; prefix: string; names: Word[] }
+  /** It rewrites or prunes history in a way that cannot be weighed; only a throwaway clone makes that harmless. */
+  | { action: "erase-history"; reason: string }
   | { action: "remove-worktree"; path: Word }
   /** A forced push that first checks that nobody else has pushed. `HEAD` is the current branch. */
   | { action: "lease"; branches: Word[] };

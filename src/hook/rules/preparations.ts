@@ -14,7 +14,7 @@ export type Preparation =
   | { kind: "add" | "commit" | "stash"; folder: Word; work: Work[]; paths?: Word[] }
   | { kind: "unstage"; folder: Word }
   | { kind: "unstash"; folder: Word; keepsEntry: boolean }
-  | { kind: "switch"; folder: Word; branch: string };
+  | { kind: "switch"; folder: Word; branch: string | undefined };
 
 const FILTERS = ["cat", "jq", "yq", "sed", "awk", "grep", "sort", "uniq", "head", "tail", "cut", "tr"];
 const TRACKED: Work[] = ["edited", "staged"];
@@ -63,7 +63,8 @@ function byGit(git: GitCommand): Preparation[] {
     case "checkout":
     case "switch": {
       const branch = value("-b", "-B", "-c", "-C") ?? (git.beforeDashes === undefined && !second ? first : undefined);
-      return branch && isKnown(branch) ? [{ kind: "switch", folder, branch: branch.text }] : [];
+      if (!branch) return [];
+      return [{ kind: "switch", folder, branch: isKnown(branch) && branch.text !== "-" ? branch.text : undefined }];
     }
     case "clone":
       return first ? [{ kind: "create", path: second ?? literal(nameOf(first.text).replace(/\.git$/, "")) }] : [];

@@ -169,7 +169,9 @@ export function parseFind(args: readonly Word[], cwd: string): Find {
       cwd,
       roots: roots.length > 0 ? roots : [{ text: "." }],
       names: wanted.length > MAX_ACTIONS ? undefined : requiredNames({ type: "or", operands: wanted.map(guards) }),
-      narrowed: rest.some(({ text }) => /^-(i?(name|path|wholename)|empty)$/.test(text) || TESTS_WITH_VALUE.test(text)),
+      narrowed: rest.some(
+        ({ text }) => /^-(i?(name|path|wholename)|empty|nouser|nogroup)$/.test(text) || TESTS_WITH_VALUE.test(text),
+      ),
       visit(entry) {
         const outcome = { listed: false, descend: entry.depth < maxDepth };
         if (entry.depth < minDepth) return outcome;

@@ -64,6 +64,7 @@ export function launch(argv: Word[], site: Site): Status {
   if (starts.length === 0) streams.printed?.push(printedBy(invocation, shell));
   noteWrites(invocation, shell);
   if (invocation.program === "trap" && invocation.args[0]) setTrap(invocation.args[0], site);
+  scope.variables.set("_", argv.slice(-1));
   return applyBuiltin(invocation, shell, scope);
 }
 
@@ -135,12 +136,16 @@ function callFunction(definition: FunctionNode, argv: Word[], site: Site): void 
   if (!shell.budget.afford(cost)) shell.budget.parse(cost);
   const { positional, left, hidden } = scope;
   const locals = new Map<string, Word[] | undefined>();
+  const traps = shell.traps.length;
   scope.hidden = locals;
   shell.running.add(definition);
   scope.positional = [positional?.[0] ?? { text: UNKNOWN }, ...argv.slice(1)];
   shell.runNode(definition.body, scope, streams);
   Object.assign(scope, { positional, left, hidden });
-  for (const [name, value] of locals) assign(scope, name, value ?? [unknownVariable(name)]);
+  for (const [name, value] of locals) {
+    // A trap that the function has set is followed later, and still needs its variables.
+    if (value || shell.traps.length === traps) assign(scope, name, value ?? [unknownVariable(name)]);
+  }
   shell.running.delete(definition);
 }
 

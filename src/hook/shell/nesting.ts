@@ -66,8 +66,10 @@ export function parsingCost(text: string, { asHeredoc = false } = {}): number {
     else if (found === "#") skipPast(/(?=\n)/g);
     else if (found === "case" && top) top.openCases++;
     else if (found === "esac" && top?.openCases) top.openCases--;
-    else if (delimiter && !/^\d/.test(delimiter)) heredocs.push(delimiter);
-    else if (found === "\n") {
+    else if (delimiter && !/^\d/.test(delimiter)) {
+      // Heredocs that wait for the same line's end cost the square of their number.
+      cost += heredocs.push(delimiter);
+    } else if (found === "\n") {
       for (const written of heredocs) {
         const start = token.lastIndex;
         token.lastIndex = heredocEnd(text, start, written.replace(/['"\\]/g, ""));

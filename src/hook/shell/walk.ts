@@ -13,6 +13,8 @@ import type { Shell, Status, Streams } from "./shell.ts";
 import { isKnown, joinWords, UNKNOWN, type Word } from "./word.ts";
 
 const MAX_PRODUCERS = 64;
+/** Without brackets, a text of this length cannot be slow to parse. */
+const SHORT_TEXT = 4096;
 
 /** What was printed, marked as coming from the programs that have run since `start`. */
 function outputSince(start: number, printed: Word[], { invocations }: Shell): Word {
@@ -138,7 +140,7 @@ export function createShell(machine: Machine, budget: Budget): Shell {
     runNode: (node, scope, streams) => runNode(node, shell, scope, streams),
     runText(code, scope, streams) {
       const text = code.text.replaceAll("\r\n", "\n");
-      budget.parse(/[({[]/.test(text) ? parsingCost(text) : text.length);
+      budget.parse(text.length > SHORT_TEXT || /[({[]/.test(text) ? parsingCost(text) : text.length);
       const { origin } = scope;
       scope.origin = code;
       runNode(parse(text), shell, scope, streams);

@@ -189,6 +189,7 @@ describe("replacing a file by mistake", () =>
   testTiers(judge, {
     quiet: `
       grep -v A .env | sponge .env
+      mv notes/* docs/ && rm -rf notes
       cp --update=none .env.example .env
       mkdir -p ~/sorted/all && for f in notes/*; do mv "$f" ~/sorted; done
       mkdir ~/sorted; mv .env ~/sorted; mv .env.local ~/sorted
@@ -198,6 +199,9 @@ describe("replacing a file by mistake", () =>
     high: `
       cat ~/.bashrc | grep -v x > ~/.bashrc
       cat .env | sort | tee .env
+      mv notes/plan.md docs/; rm -rf notes
+      mv ~/Documents/book /mnt/not-mounted/; rm -rf ~/Documents/book
+      cp ~/Documents/cv.pdf ~/no-folder/; rm ~/Documents/cv.pdf
       cat ~/.bashrc | wc -l; echo x > ~/.bashrc
       sed s/a/b/ src/app.ts > src/app.ts
       sort < notes/plan.md > notes/plan.md

@@ -99,6 +99,7 @@ describe("which paths are meant", () =>
 describe("settings that the command gives to git", () =>
   testTiers(judge, {
     quiet: `
+      git clone . /tmp/rewrite && cd /tmp/rewrite && git filter-repo --path src && git gc --prune=now
       git -c alias.status='status -s' status
       git -C ../wt-clean -c alias.undo='reset --hard' undo
       git push --force-with-lease origin "fix/$issue"`,
@@ -113,6 +114,8 @@ describe("settings that the command gives to git", () =>
       git -c gc.pruneExpire=now gc
       git push --force-with origin main
       git push --force-with-lease origin "release/$version"
+      git checkout README.md && git push --force-with-lease
+      git checkout -b topic; git checkout -; git push --force-with-lease
       git lfs migrate import --everything`,
   }));
 

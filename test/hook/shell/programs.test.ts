@@ -75,6 +75,8 @@ test.each([
   ["npx shx rm a; cmake -E rm b; cmake --build rm", ["/p: a", "/p: b"]],
   ["nodemon -w src --exec 'rm a'; watchexec -e ts -- rm b", ["/p: a", "/p: b"]],
   ["xargs --arg-file list rm", ["/p: ?"]],
+  ["f() { local x=a; trap 'rm $x' RETURN; }; f", ["/p: a"]],
+  ['mkdir -p /tmp/new && cd "$_" && rm a', ["/tmp/new: a"]],
   ["rm a; if then fi (", ["/p: a"]],
 ])("%j runs %j", (command, expected) => {
   expect(removals(command)).toEqual(expected);

@@ -1,5 +1,5 @@
-import { literal, type Word } from "../../shell/word.ts";
-import { disrupts, type Effect, notes } from "../effect.ts";
+import { literal, UNKNOWN, type Word } from "../../shell/word.ts";
+import { disrupts, type Effect, type GitAction, notes } from "../effect.ts";
 import { rule } from "../rule.ts";
 import { type GitCommand, gitRule } from "./command.ts";
 
@@ -33,20 +33,21 @@ function updateRef({ operands: [ref], has, does }: GitCommand): Effect | undefin
 
 const AT_ONCE = /^(?:now|all|0)$/;
 
-function forget({ verb, operands, has, values, settings }: GitCommand): Effect | undefined {
+function forget({ verb, operands, has, values, settings, does }: GitCommand): Effect | undefined {
   const atOnce = (...flags: string[]) => values(...flags).some(({ text }) => AT_ONCE.test(text));
+  const erases = (reason: string) => does({ action: "erase-history", reason });
   if (has("-n")) return undefined;
   if (verb === "reflog") {
     const action = operands[0]?.text ?? "";
     const forgets = action === "expire" ? atOnce("--expire", "--expire-unreachable") : /^(?:delete|drop)$/.test(action);
-    return forgets ? disrupts("erases the reflog, the only way back to commits that were reset or rebased") : undefined;
+    return forgets ? erases("erases the reflog, the only way back to commits that were reset or rebased") : undefined;
   }
   const expires = settings.some((setting) => /^gc\.\w*expire\w*=(?:now|all|0)$/i.test(setting));
   const prunes = verb === "gc" ? expires || atOnce("--prune") : !has("--expire") || atOnce("--expire");
-  return prunes ? disrupts("deletes for good the dropped stashes and commits that no ref holds") : undefined;
+  return prunes ? erases("deletes for good the dropped stashes and commits that no ref holds") : undefined;
 }
 
-const REWRITES_ALL = disrupts("rewrites the repository's whole history");
+const REWRITES_ALL: GitAction = { action: "erase-history", reason: "rewrites the repository's whole history" };
 
 export const REF_RULES = [
   gitRule({
@@ -108,10 +109,10 @@ export const REF_RULES = [
     id: "git.rewrite-history",
     summary: "Every commit gets a new id, and filtered files go from the disk as well.",
     verb: ["filter-branch", "filter-repo", "lfs"],
-    effect({ verb, operands, has }) {
+    effect({ verb, operands, has, does }) {
       const rewrites =
         verb !== "lfs" || (operands[0]?.text === "migrate" && /^(?:im|ex)port$/.test(operands[1]?.text ?? ""));
-      return rewrites && !has("--analyze", "--version", "--no-rewrite") ? REWRITES_ALL : undefined;
+      return rewrites && !has("--analyze", "--version", "--no-rewrite") ? does(REWRITES_ALL) : undefined;
     },
     instead: "git clone --no-local . /tmp/rewrite",
     examples: { match: ["git filter-repo --path secrets --invert-paths"], pass: ["git filter-repo --analyze"] },
@@ -120,7 +121,8 @@ export const REF_RULES = [
     id: "git.rewrite-tool",
     summary: "These rewrite every commit, as git filter-repo does.",
     match: { program: ["git-filter-repo", "bfg"], noFlag: ["--analyze", "--dry-run", "--version", "-h"] },
-    effect: REWRITES_ALL,
+    // bfg may be given a repository other than the one that it runs in.
+    effect: ({ program }) => ({ kind: "git", folder: literal(program === "bfg" ? UNKNOWN : "."), ...REWRITES_ALL }),
     instead: "git clone --no-local . /tmp/rewrite",
     examples: { match: ["bfg --delete-files id_rsa"], pass: ["git-filter-repo --analyze"] },
   }),

@@ -14,7 +14,10 @@ function filledIn(argv: readonly Word[], marker: string, item: Word): Word[] {
     const around = word.text.split(marker).map((text) => ({ ...word, text }));
     if (around.length === 1) return word;
     const pieces = around.flatMap((piece, index) => (index === 0 ? [piece] : [item, piece]));
-    return { ...joinWords(pieces.filter(({ text }) => text !== "")), source: item.source ?? word.text };
+    return {
+      ...joinWords(pieces.filter(({ text }) => text !== "")),
+      source: (word.text === marker && item.source) || word.text,
+    };
   });
 }
 
@@ -57,7 +60,13 @@ export const find: Runner = ({ args, cwd }, shell) => {
   return commands.map((action) => {
     shell.budget.parse(args.length);
     const [search, from] = [searchFor([action]), shell.invocations.slice(-1)];
-    const found: Word = { text: UNKNOWN, search, from, oneByOne: action.argv.at(-1)?.text !== "{}" };
+    const found: Word = {
+      text: UNKNOWN,
+      search,
+      from,
+      source: "what find lists",
+      oneByOne: action.argv.at(-1)?.text !== "{}",
+    };
     return { argv: filledIn(action.argv, "{}", found), cwd: action.type === "execdir" ? { text: UNKNOWN } : undefined };
   });
 };
