@@ -1,3 +1,5 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
 import { stepsOf } from "../../src/hook/shell/code/index.ts";
 import { UNKNOWN } from "../../src/hook/shell/word.ts";
 
@@ -18,4 +20,25 @@ export function said(language, code, context = {}) {
     .map(lineOf)
     .join("; ")
     .replaceAll(UNKNOWN, "?");
+}
+
+/** The tests that every language has, over pairs of code and how it is said. */
+export function testSaying(language, cases) {
+  test.each(cases)("%j is said as %j", (code, steps) => {
+    expect(said(language, code)).toBe(steps);
+  });
+
+  test("reads CRLF line ends as it reads LF", () => {
+    for (const [code, steps] of cases) expect(said(language, code.replaceAll("\n", "\r\n"))).toBe(steps);
+  });
+
+  test("never throws on pieces of code in any order", () => {
+    const pieces = cases.flatMap(([code]) => code.split(/\b/));
+    fc.assert(
+      fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 60, size: "max" }), (parts) => {
+        expect(said(language, parts.join(""))).toBeTypeOf("string");
+      }),
+      { numRuns: 500 },
+    );
+  });
 }

@@ -37,7 +37,7 @@ export function filesIn(entry: Entry, { disk, places, earlier }: Scene, fits = (
 }
 
 /** The kinds of work that a line of `git status` stands for. A file that is already deleted has nothing to lose. */
-export function workOf({ code }: Change): Work[] {
+function workOf({ code }: Change): Work[] {
   if (code === "??") return ["untracked"];
   if (code === "!!") return ["ignored"];
   if (/U|AA/.test(code)) return ["staged"];
@@ -89,7 +89,7 @@ export function atRisk(kinds: readonly Work[], repository: string, { earlier }: 
 export const ALL_WORK: readonly Work[] = ["edited", "staged", "untracked", "ignored"];
 
 /** Without git's word, everything counts, except what has the name of an output folder. */
-export function assumedUnsaved(targets: readonly Entry[], scene: Scene): Unsaved[] {
+function assumedUnsaved(targets: readonly Entry[], scene: Scene): Unsaved[] {
   return targets
     .filter(({ path, kind }) => !looksLikeOutput(scene.places.below(path), kind === "folder") || isPrecious(path))
     .map((target) => ({ path: target.path, files: filesIn(target, scene) }))

@@ -46,14 +46,14 @@ export function rule(declaration: Rule): Rule {
   return declaration;
 }
 
-export function matchesWord(pattern: WordPattern, word: Word | undefined): boolean {
+function matchesWord(pattern: WordPattern, word: Word | undefined): boolean {
   if (!word) return false;
   if (typeof pattern === "string") return pattern === word.text;
   return pattern instanceof RegExp ? pattern.test(word.text) : pattern.includes(word.text);
 }
 
 /** The invocation as a Command if its arguments fit `match`. The caller has compared the program. */
-export function matchArguments(match: Match, invocation: Invocation): Command | undefined {
+function matchArguments(match: Match, invocation: Invocation): Command | undefined {
   const { subcommand = [], anyFlag, noFlag = [] } = match;
   const parsed = parseArguments(invocation.args, match);
   if (!subcommand.every((pattern, index) => matchesWord(pattern, parsed.operands[index]))) return undefined;

@@ -3,7 +3,7 @@ const MIB = 1024 * 1024;
 export const MAX_COMMAND_BYTES = MIB;
 export const MAX_NESTING = 32;
 /** The parser reads each nested level again, so its work is bounded in all, not by the command's length. */
-export const MAX_PARSED_BYTES = 4 * MIB;
+const MAX_PARSED_BYTES = 4 * MIB;
 
 /** The analysis stopped early. What it had found until then still counts. */
 export class LimitReached extends Error {

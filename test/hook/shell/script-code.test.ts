@@ -1,6 +1,5 @@
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { said } from "../../support/code-steps.ts";
+import { said, testSaying } from "../../support/code-steps.ts";
 
 const CASES = {
   python: [
@@ -153,23 +152,7 @@ const CASES = {
 };
 
 describe.each(Object.entries(CASES))("%s", (language, cases) => {
-  test.each(cases)("%j is said as %j", (code, steps) => {
-    expect(said(language, code)).toBe(steps);
-  });
-
-  test("reads CRLF line ends as it reads LF", () => {
-    for (const [code, steps] of cases) expect(said(language, code.replaceAll("\n", "\r\n"))).toBe(steps);
-  });
-
-  test("never throws on pieces of code in any order", () => {
-    const pieces = cases.flatMap(([code]) => code.split(/\b/));
-    fc.assert(
-      fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 60, size: "max" }), (parts) => {
-        expect(said(language, parts.join(""))).toBeTypeOf("string");
-      }),
-      { numRuns: 500 },
-    );
-  });
+  testSaying(language, cases);
 
   test.each(["(", "a ", "a=", "`${", "if x:\n", "x do\n"])("comes through %j repeated without end", (piece) => {
     expect(said(language, piece.repeat(5000))).not.toContain("rm");

@@ -1,7 +1,6 @@
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { windowsCode } from "../../../src/hook/shell/code/index.ts";
-import { said } from "../../support/code-steps.ts";
+import { said, testSaying } from "../../support/code-steps.ts";
 
 const CASES = {
   powershell: [
@@ -58,23 +57,7 @@ const CASES = {
 };
 
 describe.each(Object.entries(CASES))("%s", (language, cases) => {
-  test.each(cases)("%j is said as %j", (code, steps) => {
-    expect(said(language, code)).toBe(steps);
-  });
-
-  test("reads CRLF line ends as it reads LF", () => {
-    for (const [code, steps] of cases) expect(said(language, code.replaceAll("\n", "\r\n"))).toBe(steps);
-  });
-
-  test("never throws on pieces of code in any order", () => {
-    const pieces = cases.flatMap(([code]) => code.split(/\b/));
-    fc.assert(
-      fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 40, size: "max" }), (parts) => {
-        expect(said(language, parts.join(""))).toBeTypeOf("string");
-      }),
-      { numRuns: 500 },
-    );
-  });
+  testSaying(language, cases);
 
   test("refuses nesting without end", () => {
     expect(() => said(language, "(".repeat(5000))).toThrow(/nest/);

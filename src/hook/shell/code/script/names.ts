@@ -21,7 +21,7 @@ export function variable(name: string, { context }: Machine): Value {
   return { text: context.variable(name), origin: { kind: "variable", name } };
 }
 
-export function isEnvironment({ name }: Value): boolean {
+function isEnvironment({ name }: Value): boolean {
   return ENVIRONMENTS.includes(name ?? "");
 }
 

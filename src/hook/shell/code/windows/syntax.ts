@@ -5,7 +5,7 @@ export type RawWord = Piece[];
 export type Statement = RawWord[][];
 
 /** Where the bracket at `start` is closed, or the end of the code. */
-export function closingBracket(code: string, start: number): number {
+function closingBracket(code: string, start: number): number {
   let depth = 0;
   let quote = "";
   for (let at = start; at < code.length; at++) {
