@@ -5,7 +5,7 @@ import { shellQuote } from "../../src/text/phrases.ts";
 import { sampleHome } from "../support/sample-home.ts";
 
 const { judge } = sampleHome();
-const holds = (property, numRuns) => fc.assert(property, { seed: 20_261, numRuns });
+const holds = (property, numRuns) => fc.assert(property, { numRuns });
 
 const destructive = fc.constantFrom(
   "rm -rf ~",

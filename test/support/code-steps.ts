@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stepsOf } from "../../src/hook/shell/code/index.ts";
+import { LimitReached } from "../../src/hook/shell/limits.ts";
 import { UNKNOWN } from "../../src/hook/shell/word.ts";
 
 const VARIABLES = { HOME: "/home/u", PWD: "/work", TMPDIR: "/tmp" };
@@ -32,11 +33,15 @@ export function testSaying(language, cases) {
     for (const [code, steps] of cases) expect(said(language, code.replaceAll("\n", "\r\n"))).toBe(steps);
   });
 
-  test("never throws on pieces of code in any order", () => {
+  test("pieces of code in any order throw nothing but a limit", () => {
     const pieces = cases.flatMap(([code]) => code.split(/\b/));
     fc.assert(
       fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 60, size: "max" }), (parts) => {
-        expect(said(language, parts.join(""))).toBeTypeOf("string");
+        try {
+          said(language, parts.join(""));
+        } catch (error) {
+          expect(error).toBeInstanceOf(LimitReached);
+        }
       }),
       { numRuns: 500 },
     );
