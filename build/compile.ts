@@ -56,7 +56,7 @@ async function compileToMachineCode(outfile: string, plugins: Bun.BunPlugin[]) {
     metafile: true,
     compile,
   });
-  // Bun writes this file in small pieces, and until the page cache drops them each start takes 2 ms longer.
+  // A fresh copy starts 2 ms sooner than the file as Bun wrote it, for as long as the page cache keeps the copy.
   rmSync(outfile, { force: true });
   copyFileSync(draft, outfile);
   rmSync(draft);

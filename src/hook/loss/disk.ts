@@ -80,6 +80,12 @@ export function openDisk(deadline: number): Disk {
   return disk;
 }
 
+/** What is at `path`: one entry, or none. */
+export function entryAt(path: string, disk: Disk): Entry[] {
+  const stats = disk.stat(path);
+  return stats ? [{ path, kind: stats.kind }] : [];
+}
+
 /** The path with the links above it followed. It may itself be a link. */
 export function located(path: string, disk: Disk): string {
   return path === parentOf(path) ? path : childOf(disk.real(parentOf(path)), nameOf(path));

@@ -4,7 +4,7 @@ import { parentOf } from "../shell/paths.ts";
 import { isKnown, UNKNOWN, type Word } from "../shell/word.ts";
 import { type Harm, UNKNOWN_LOSS } from "../verdict.ts";
 import { weighContent } from "./content.ts";
-import type { Entry } from "./disk.ts";
+import { type Entry, entryAt } from "./disk.ts";
 import { isGenerated, isLeftover, isPrecious, looksLikeOutput } from "./disposable.ts";
 import { hasMovedAway, movedInto } from "./earlier.ts";
 import { isTempRoot, type Place } from "./places.ts";
@@ -90,16 +90,13 @@ function weighChange(effect: FileEffect, paths: readonly string[], scene: Scene)
 }
 
 /** What is there by the time the effect happens: without what was moved away, and with what was moved in. */
-function afterMoves(effect: FileEffect, reach: Reach, found: readonly Entry[], { earlier, disk }: Scene): Entry[] {
+function thereByThen(effect: FileEffect, reach: Reach, found: readonly Entry[], { earlier, disk }: Scene): Entry[] {
   if (earlier.moves.length === 0) return [...found];
   const replaces = effect.kind === "delete" || effect.kind === "overwrite";
   const arrived = replaces && reach.whole ? movedInto(earlier, reach.base) : [];
   return [
     ...found.filter(({ path }) => !hasMovedAway(earlier, path)),
-    ...arrived.flatMap((path) => {
-      const kind = disk.stat(path)?.kind;
-      return kind ? { path, kind } : [];
-    }),
+    ...arrived.flatMap((path) => entryAt(path, disk)),
   ];
 }
 
@@ -124,7 +121,7 @@ function collect(effect: FileEffect, word: Word, reach: Reach, scene: Scene, hit
   const listed = needsNoLook || (word.search && !losesContent && !word.search.names) ? [] : reach.entries();
   // What cannot be listed may be all of a project's folder. Elsewhere it is weighed as what cannot be seen.
   const assumed: Entry[] = places.of(reach.base) === "project" ? [{ path: reach.base, kind: "folder" }] : [];
-  const found = afterMoves(effect, reach, listed ?? assumed, scene);
+  const found = thereByThen(effect, reach, listed ?? assumed, scene);
 
   const written = reach.path.includes(UNKNOWN) || reach.sweeps ? [reach.path] : [reach.path, reach.base];
   const paths = [...written, ...found.map(({ path }) => path)];

@@ -31,7 +31,7 @@ export interface WeighingOptions extends Pick<Scene, "cwd" | "listsAll"> {
   deadline: number;
 }
 
-/** A loss inside one file, such as a table of an SQLite database, is no loss if the file is new or scratch. */
+/** A loss inside one file, such as a table of an SQLite database, is no loss if the file is scratch or for tests. */
 function weighWithin(effect: PlainEffect, { remote }: Invocation, { cwd, disk, places }: Scene): Harm[] {
   const harm = harmOf(effect);
   if (!effect.within) return [harm];

@@ -2,7 +2,7 @@
 import { nameOf, resolvePath } from "../shell/paths.ts";
 import { WILDCARD, wildcardTest } from "../shell/wildcard.ts";
 import { isKnown, type Search, UNKNOWN, type Word } from "../shell/word.ts";
-import { childOf, type Disk, type Entry, located } from "./disk.ts";
+import { childOf, type Disk, type Entry, entryAt, located } from "./disk.ts";
 import { isBuildOutputName } from "./disposable.ts";
 
 export interface Reach {
@@ -21,11 +21,6 @@ export interface Reach {
 }
 
 const isOpen = (segment: string, glob = false) => segment.includes(UNKNOWN) || (glob && WILDCARD.test(segment));
-
-function entryAt(path: string, disk: Disk): Entry[] {
-  const stats = disk.stat(path);
-  return stats ? [{ path, kind: stats.kind }] : [];
-}
 
 /** Everything below `root` that `visit` lists. What only a tool makes is not entered. */
 function walk(root: Entry, written: string, visit: Search["visit"], disk: Disk): Entry[] | undefined {

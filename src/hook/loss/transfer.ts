@@ -3,7 +3,7 @@ import type { FileEffect, TransferEffect } from "../rules/effect.ts";
 import { isWithin, nameOf, parentOf, resolvePath } from "../shell/paths.ts";
 import { wildcardTest } from "../shell/wildcard.ts";
 import { isKnown, literal, UNKNOWN, type Word } from "../shell/word.ts";
-import { childOf, type Disk, type Entry } from "./disk.ts";
+import { childOf, type Disk } from "./disk.ts";
 import type { Move } from "./earlier.ts";
 import { reachOf } from "./reach.ts";
 import type { Scene } from "./scene.ts";
@@ -40,16 +40,12 @@ function compareFolders(source: string, target: string, effect: TransferEffect, 
 }
 
 /** The sources, with the name that each has in a folder. One that is not there yet is taken as it is written. */
-function sourcesOf(
-  { sources }: TransferEffect,
-  { cwd, disk }: Scene,
-): (Partial<Entry> & { path: string; name: string })[] {
+function sourcesOf({ sources }: TransferEffect, { cwd, disk }: Scene): { path: string; name: string }[] {
   return sources.flatMap((word) =>
     reachOf(word, cwd, disk).flatMap((reach) => {
       if (word.search) return [];
-      if (word.glob) return (reach.entries() ?? []).map((entry) => ({ ...entry, name: nameOf(entry.path) }));
-      const path = isKnown(word) ? reach.base : reach.path;
-      return { path, kind: isKnown(word) ? disk.stat(path)?.kind : undefined, name: nameOf(word.text) };
+      if (word.glob) return (reach.entries() ?? []).map(({ path }) => ({ path, name: nameOf(path) }));
+      return { path: isKnown(word) ? reach.base : reach.path, name: nameOf(word.text) };
     }),
   );
 }
@@ -81,9 +77,10 @@ export function spellOut(effect: TransferEffect, scene: Scene): Transfer {
 
   const root = disk.real(written);
   const isOnlyLink = (moves || effect.replacesLink) && disk.stat(written)?.kind === "link";
-  const isMade = earlier.folders.some((folder) => isWithin(folder, root));
+  const isMade = (folder: string) => earlier.folders.some((made) => isWithin(made, folder));
   const isFolder =
-    !exact && (disk.stat(root)?.kind === "folder" || isMade || destination.text.endsWith("/") || sources.length > 1);
+    !exact &&
+    (disk.stat(root)?.kind === "folder" || isMade(root) || destination.text.endsWith("/") || sources.length > 1);
   // Moved one by one to a folder that is not there, each file takes its name and replaces the one before.
   const pileUp = moves && !isFolder && !keepsExisting && sources.some((word) => isManyFiles(word, scene));
   if (pileUp) return { effects: [{ kind: "overwrite", targets: sources }], moves: [], copies: [] };
@@ -107,8 +104,7 @@ export function spellOut(effect: TransferEffect, scene: Scene): Transfer {
     { kind: keepsDeleted ? "modify" : "delete", targets: words(changes.deleted), recursive: true, sweeps: true },
   ];
   // Into a folder that is not there, it fails, and a later step that counts on it loses the only copy.
-  const isThere = (folder: string) =>
-    places.of(folder) === "scratch" || disk.stat(folder) || earlier.folders.some((made) => isWithin(made, folder));
+  const isThere = (folder: string) => places.of(folder) === "scratch" || disk.stat(folder) || isMade(folder);
   if (!isThere(isFolder ? root : parentOf(root))) return { effects, moves: [], copies: [] };
   return { effects, moves: moves ? pairs : [], copies: moves ? [] : pairs.map(({ from }) => from) };
 }

@@ -53,9 +53,10 @@ function isWorthless({ path, code, isFolder }: Change, { places }: Scene): boole
 
 /** The changes at or below `targets`. Of an untracked or ignored folder that holds a target, only the target counts. */
 export function changesIn(changes: readonly Change[], targets: readonly Entry[], scene: Scene): Change[] {
-  const worthy = changes.filter((change) => !isWorthless(change, scene));
   const wanted = new Set(targets.map(({ path }) => path));
-  const inside = worthy.filter(({ path }) => lineage(path).some((each) => wanted.has(each)));
+  const inside = changes.filter(
+    (change) => lineage(change.path).some((each) => wanted.has(each)) && !isWorthless(change, scene),
+  );
   const folders = new Map(changes.filter(({ isFolder }) => isFolder).map((change) => [change.path, change]));
   const taken = new Set(inside.map(({ path }) => path));
   const parts = targets.flatMap(({ path, kind }) => {
@@ -144,7 +145,7 @@ export function countFiles(files: number, adjective = ""): string {
   return count(Math.min(files, COUNTED), `${adjective} file`.trim()).replace(`${COUNTED}`, `${COUNTED} or more`);
 }
 
-/** "1 edited file and 2 untracked files (src/app.ts and notes)". */
+/** "1 edited file and 2 untracked files: src/app.ts and notes". */
 export function describeUnsaved(unsaved: readonly Unsaved[], { places }: Scene): string {
   const amounts = [...ALL_WORK, undefined].flatMap((work) => {
     const files = unsaved.reduce((sum, each) => sum + (each.work === work ? each.files : 0), 0);

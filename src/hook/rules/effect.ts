@@ -49,6 +49,9 @@ export interface TransferEffect {
 /** The kinds of uncommitted work. */
 export type Work = "edited" | "staged" | "untracked" | "ignored";
 
+/** The work in files that git tracks. */
+export const TRACKED: Work[] = ["edited", "staged"];
+
 /** What a git command does to the repository that holds `folder`. */
 export type GitEffect = { kind: "git"; folder: Word } & GitAction;
 

@@ -3,7 +3,7 @@ import { parseArguments } from "../shell/arguments.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import { nameOf } from "../shell/paths.ts";
 import { isKnown, literal, type Word } from "../shell/word.ts";
-import type { Work } from "./effect.ts";
+import { TRACKED, type Work } from "./effect.ts";
 import { type GitCommand, parseGit } from "./git/command.ts";
 
 export type Preparation =
@@ -17,7 +17,6 @@ export type Preparation =
   | { kind: "switch"; folder: Word; branch: string | undefined };
 
 const FILTERS = ["cat", "jq", "yq", "sed", "awk", "grep", "sort", "uniq", "head", "tail", "cut", "tr"];
-const TRACKED: Work[] = ["edited", "staged"];
 
 const LONGEST_PIPELINE = 8;
 

@@ -1,8 +1,7 @@
 import { literal, textsOf, UNKNOWN, type Word } from "../../shell/word.ts";
-import { deletes, disrupts, type Effect, notes, type Work } from "../effect.ts";
+import { deletes, disrupts, type Effect, notes, TRACKED, type Work } from "../effect.ts";
 import { type GitCommand, gitRule, inFolder, parseGit } from "./command.ts";
 
-const TRACKED: Work[] = ["edited", "staged"];
 const FROM_FILE = "--pathspec-from-file";
 
 function discardAll(git: GitCommand): Effect {
