@@ -30,7 +30,7 @@ async function peerCall(place: Place, command: string): Promise<Subject> {
 function peakMb({ argv, cwd, env, input = "" }: Subject): number {
   const script = `console.log(Bun.spawnSync(${JSON.stringify(argv)}, { stdin: "inherit" }).resourceUsage.maxRSS)`;
   const once = () => Bun.spawnSync([process.execPath, "-e", script], { cwd, env, stdin: Buffer.from(input) }).stdout;
-  return Math.max(...Array.from({ length: 10 }, () => Number(once().toString()))) / 1024 / 1024;
+  return Math.max(...Array.from({ length: 10 }, () => Number.parseInt(once().toString(), 10))) / 1024 / 1024;
 }
 
 async function fillRepository({ cwd, env }: Place): Promise<void> {
