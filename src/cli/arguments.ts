@@ -1,26 +1,46 @@
 import { parseArgs as parseFlags } from "node:util";
-import { type ArgsDef, parseArgs } from "citty";
+import { type ArgDef, type ArgsDef, parseArgs } from "citty";
 import { didYouMean } from "../text/nearest.ts";
 import { Problem } from "../text/problem.ts";
 import type { Command } from "./command.ts";
 
-/** citty passes over a flag that it does not know, or one that lacks its value. */
-function checkFlags(rawArgs: readonly string[], definitions: ArgsDef): void {
-  const types = new Map<string, string | undefined>();
+/** Each way to write a flag, with its name and definition. */
+function spellingsOf(definitions: ArgsDef): Map<string, ArgDef & { name: string }> {
+  const spellings = new Map<string, ArgDef & { name: string }>();
   for (const [name, definition] of Object.entries(definitions)) {
     if (definition.type === "positional") continue;
     const aliases = "alias" in definition ? [definition.alias ?? []].flat() : [];
-    for (const key of [name, ...aliases]) types.set(key.length > 1 ? `--${key}` : `-${key}`, definition.type);
-    if (definition.type === "boolean") types.set(`--no-${name}`, "boolean");
+    const keys = [name, ...aliases, ...(definition.type === "boolean" ? [`no-${name}`] : [])];
+    for (const key of keys) spellings.set(key.length > 1 ? `--${key}` : `-${key}`, { ...definition, name });
   }
-  for (let index = 0; index < rawArgs.length && rawArgs[index] !== "--"; index++) {
-    const [flag = "", inlineValue] = rawArgs[index]?.split("=") ?? [];
+  return spellings;
+}
+
+/**
+ * The arguments with each value joined to its flag, since citty takes a value such as `--no-verify` for a flag.
+ * Refuses what citty would misread: a flag that it does not know, one that lacks its value, and `--yes=no`.
+ */
+function checkedWords(rawArgs: readonly string[], definitions: ArgsDef): string[] {
+  const spellings = spellingsOf(definitions);
+  const words = [...rawArgs];
+  for (let index = 0; index < words.length && words[index] !== "--"; index++) {
+    const word = words[index] ?? "";
+    const [flag = ""] = word.split("=");
     // `-n5` is a short flag with its value.
-    if (!/^-./.test(flag) || (flag.length > 2 && types.get(flag.slice(0, 2)) === "string")) continue;
-    if (!types.has(flag)) throw new Problem(`unknown option ${flag}${didYouMean(flag, [...types.keys()])}`);
-    if (types.get(flag) === "boolean" || inlineValue !== undefined) continue;
-    if (++index === rawArgs.length) throw new Problem(`${flag} needs a value`);
+    if (!/^-./.test(flag) || (flag.length > 2 && spellings.get(flag.slice(0, 2))?.type === "string")) continue;
+    const known = spellings.get(flag);
+    if (!known) throw new Problem(`unknown option ${flag}${didYouMean(flag, [...spellings.keys()])}`);
+    const { name, type, description } = known;
+    if (type === "boolean") {
+      if (![flag, `--${name}=true`, `--${name}=false`].includes(word)) {
+        throw new Problem(`${flag} takes no value\n--${name}: ${description}`);
+      }
+    } else if (word === flag) {
+      if (index + 1 === words.length) throw new Problem(`${flag} needs a value`);
+      words.splice(index, 2, `--${name}=${words[index + 1]}`);
+    }
   }
+  return words;
 }
 
 function unknownCommand(typed: string, { subCommands = {}, elsewhere = {} }: Command): Problem {
@@ -30,16 +50,16 @@ function unknownCommand(typed: string, { subCommands = {}, elsewhere = {} }: Com
   return new Problem(`unknown command "${typed}"${hint}`);
 }
 
-/** Throws on a usage error. */
+/** `words` are the arguments as they were parsed, for `repeated`. Throws on a usage error. */
 export function parseArguments(command: Command, rawArgs: string[]) {
   const { args: definitions = {}, variadic, subCommands } = command;
   const [first = "-"] = rawArgs;
   const positionals = Object.values(definitions).filter(({ type }) => type === "positional").length;
   // Before the flags, which would be those of the command that was meant.
   if (subCommands && !variadic && positionals === 0 && !first.startsWith("-")) throw unknownCommand(first, command);
-  checkFlags(rawArgs, definitions);
-  const args = parseArgs(rawArgs, definitions);
-  if (variadic || args._.length <= positionals) return args;
+  const words = checkedWords(rawArgs, definitions);
+  const args = parseArgs(words, definitions);
+  if (variadic || args._.length <= positionals) return { args, words };
   throw new Problem(
     subCommands && positionals === 0
       ? "a command's name comes before its options"

@@ -18,9 +18,9 @@ function forCitty({ description, args, subCommands }: Command, name?: string): C
 function prepare(command: Command, name: string, rawArgs: string[]) {
   const { run, subCommands = {}, example } = command;
   try {
-    const args = parseArguments(command, rawArgs);
+    const { args, words } = parseArguments(command, rawArgs);
     if (!run) throw new Problem(`name a command: ${Object.keys(subCommands).join(", ")}`);
-    return () => run(args, rawArgs);
+    return () => run(args, words);
   } catch (error) {
     const lines = [stripVTControlCharacters(messageOf(error)), example && `Example: ${example}`, `See: ${name} --help`];
     throw new Problem(lines.filter(Boolean).join("\n"));

@@ -15,6 +15,10 @@ test.each([
   ["brain model add antropic m", 'did you mean "anthropic"?'],
   ["log --host cluade", 'did you mean "claude"?'],
   ["log --since", "--since needs a value"],
+  ["orchestrate --yes=no", "--yes takes no value"],
+  ["undo -y=false", "-y takes no value"],
+  ["init --goal x --force=0", "--force takes no value"],
+  ["check --no-json=false ls", "--no-json takes no value"],
   ["rules gti", 'did you mean "git"?'],
 ])("vf %s is a usage error that says %s", async (line, advice) => {
   const result = await sandbox().vf(line.split(" "));
@@ -28,11 +32,21 @@ test.each([
   ["help install -- claude", "USAGE vf install"],
   ["rules list", "git.reset"],
   ["log -n5", ""],
+  ["log -n 5", ""],
+  ["check --json=true ls", '"decision": "allow"'],
+  ["check --json=false ls", "allow (risk: none)"],
 ])("vf %s does what it looks like, and changes nothing", async (line, text) => {
   const box = sandbox();
   const before = box.listing();
   expect(await box.vf(line.split(" "))).toMatchObject({ code: 0, stdout: expect.stringContaining(text) });
   expect(box.listing()).toEqual(before);
+});
+
+test("a flag's value may look like a flag", async () => {
+  const box = sandbox();
+  const goal = "--no-color must work";
+  const { stdout } = await box.vf(["init", "--goal", goal, "--criterion", "--", "--criterion", "--no-json", "--json"]);
+  expect(JSON.parse(stdout)).toMatchObject({ goal, success_criteria: ["--", "--no-json"] });
 });
 
 test("a misspelt subcommand of vf undo, which could be a path, gets a suggestion", async () => {
