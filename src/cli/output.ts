@@ -5,8 +5,19 @@ export function print(text = ""): void {
   process.stdout.write(`${printable(text)}\n`);
 }
 
+/** JSON leaves some control characters as they are. Escaped, they parse to the same text and harm no terminal. */
+function writeJson(json: string): void {
+  const escaped = (character: string) =>
+    printable(character) === character ? character : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  process.stdout.write(`${json.replace(/[\x7f-\x9f\u2000-\u206f]/g, escaped)}\n`);
+}
+
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+  writeJson(JSON.stringify(value, null, 2));
+}
+
+export function printJsonLine(value: unknown): void {
+  writeJson(JSON.stringify(value));
 }
 
 /** Rows as aligned columns; the last column is left ragged. */

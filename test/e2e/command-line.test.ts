@@ -49,6 +49,13 @@ test("a flag's value may look like a flag", async () => {
   expect(JSON.parse(stdout)).toMatchObject({ goal, success_criteria: ["--", "--no-json"] });
 });
 
+test("JSON holds no character that a terminal acts on, and parses to the same text", async () => {
+  const goal = "é\x1b\x7f\x9b2J\u202e\u2028…";
+  const { stdout } = await sandbox().vf(["init", "--goal", goal, "--json"]);
+  expect(stdout).toContain("é\\u001b\\u007f\\u009b2J\\u202e\\u2028…");
+  expect(JSON.parse(stdout).goal).toBe(goal);
+});
+
 test("a misspelt subcommand of vf undo, which could be a path, gets a suggestion", async () => {
   expect((await sandbox().vf(["undo", "lsit"])).stderr).toContain('did you mean "list"?');
 });

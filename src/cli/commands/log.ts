@@ -10,7 +10,7 @@ import { oneLine } from "../../text/printable.ts";
 import { localTime, parseMoment } from "../../text/time.ts";
 import { parseLimit } from "../arguments.ts";
 import { command, currentSettings, type ExitCode } from "../command.ts";
-import { inform, print, warn } from "../output.ts";
+import { inform, print, printJsonLine, warn } from "../output.ts";
 
 const DEFAULT_LIMIT = 50;
 
@@ -27,12 +27,6 @@ function printRecord(record: HistoryRecord): void {
     copy && !notes.some((note) => note.includes(copy)) && `undo copy: ${copy}`,
   ];
   for (const detail of details) if (detail) print(`    ${oneLine(detail)}`);
-}
-
-/** JSON leaves some control characters as they are. Escaped, they parse to the same text and harm no terminal. */
-function printJsonLine(record: HistoryRecord): void {
-  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  print(JSON.stringify(record).replace(/[\x7f-\x9f\u2000-\u206f]/g, escaped));
 }
 
 function warnIfOff(settings: Settings): void {
