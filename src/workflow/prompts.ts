@@ -54,7 +54,7 @@ export interface Opinion {
 // In other than capitals the word may open any sentence, so there it must stand alone.
 const PASS = [/^COVERED\b/, /^covered\s*(?:$|[:.!\-–—])/i];
 const TAKEN_BACK = /^covered(?:\s*\?|\W+(?:no\W*$|(?:not|or|false|only|except|partly|partially|in part)\b))/i;
-const SCORE = /^\W*SCORE\W*?:\W*?(0(?:\.\d+)?|1(?:\.0+)?)\W*$/i;
+const SCORE = /^\W*SCORE\W*?:[^\w.-]*(0|0?\.\d+|1(?:\.0+)?)\W*$/i;
 
 /** Reads the reply to `reviewPrompt`. Whatever does not open with the passing verdict is a failure. */
 export function opinionIn(reply: string): Opinion {

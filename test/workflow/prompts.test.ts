@@ -29,5 +29,7 @@ test.each([
   ["NOT COVERED\nno title\nSCORE: 0.25", { reason: "no title", score: 0.25 }],
   ["NOT COVERED: no title\n**Score:** 0", { reason: "NOT COVERED: no title", score: 0 }],
   ["NOT COVERED", { reason: "the reviewer gave no reason", score: undefined }],
+  ["NOT COVERED\nSCORE: .1", { score: 0.1 }],
+  ["NOT COVERED\nSCORE: -1", { score: undefined }],
   ["COVERED\nSCORE: 8", { score: undefined }],
 ])("%j is read as %j", (reply, opinion) => expect(opinionIn(reply)).toMatchObject(opinion));
