@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { FOLDER_NAME, repositoryRoot } from "../config/paths.ts";
 import { listOf } from "../text/phrases.ts";
 import { Problem } from "../text/problem.ts";
-import { askGit, commitOf, git, gitNames, isAncestor, NOT_VF } from "./git.ts";
+import { allBut, askGit, commitOf, git, gitNames, isAncestor, NOT_VF, nestedRepositories } from "./git.ts";
 import type { Site } from "./process.ts";
 
 /** What is to be reviewed. */
@@ -30,16 +30,26 @@ export function isDocsOnly({ files }: Pick<Change, "files">): boolean {
 
 const SETTINGS = `${FOLDER_NAME}/SETTINGS.json`;
 
+const unseenRepository = (folder: string) => `${folder} is a repository of its own, and its files are not in the diff`;
+
+/** The submodules that are at another commit, or hold edited or untracked files. */
+async function changedSubmodules(site: Site, commits: string[]): Promise<string[]> {
+  const fields = await gitNames(site, ["diff", "--raw", "--no-renames", "--ignore-submodules=none", ...commits, "--"]);
+  // Each path follows a field that starts with its old and its new mode.
+  return fields.filter((_, index) => index % 2 === 1 && /^:\d+ 160000 /.test(fields[index - 1] ?? ""));
+}
+
 /** The change between two commits, or with one, from it to the files on disk. */
 export async function changeBetween(site: Site, since: string, ...commits: string[]): Promise<Change> {
-  const [diff, counts] = await Promise.all([
+  const [diff, counts, submodules] = await Promise.all([
     git(site, ["diff", ...PLAIN, ...commits, "--", ...NOT_VF]),
     gitNames(site, ["diff", "--numstat", "--no-renames", ...commits, "--"]),
+    changedSubmodules(site, commits),
   ]);
   const entries = counts.map((line) => ({ file: line.replace(/^\S+\t\S+\t/, ""), isBinary: line.startsWith("-") }));
   const shown = entries.filter(({ file }) => file.split("/")[0] !== FOLDER_NAME);
   const binaries = shown.filter(({ isBinary }) => isBinary).map(({ file }) => file);
-  const omissions: string[] = [];
+  const omissions = submodules.map((path) => unseenRepository(`${path}/`));
   if (binaries.length > 0) omissions.push(`the diff only names what git takes for binary: ${listOf(binaries, 20)}`);
   if (entries.some(({ file }) => file === SETTINGS))
     omissions.push(`${SETTINGS} has changed, and is never in the diff`);
@@ -91,10 +101,8 @@ export async function workingChange(site: Site, { base, goalSetAt }: Start): Pro
     const copy = { ...site, env: { ...site.env, GIT_INDEX_FILE: join(scratch, "index") } };
     // git compares the index's own time with each file's to notice an edit made in the same second.
     if (existsSync(index)) await cp(index, copy.env.GIT_INDEX_FILE, { preserveTimestamps: true });
-    const untracked = await gitNames(site, ["ls-files", "--others", "--exclude-standard"]);
-    const nested = untracked.filter((name) => name.endsWith("/"));
-    await git(copy, ["add", "--intent-to-add", "--", ".", ...nested.map((name) => `:(exclude,literal)${name}`)]);
-    const omissions = nested.map((name) => `${name} is a repository of its own, and is not in the diff`);
+    const nested = await nestedRepositories(site);
+    await git(copy, ["add", "--intent-to-add", "--", ...allBut(nested)]);
     const bases: Base[] =
       base === undefined ? await likelyBases(site, goalSetAt) : [[base, await namedBase(site, base)]];
     let change: Change = { since: "HEAD", diff: "", files: [], omissions: [] };
@@ -102,7 +110,7 @@ export async function workingChange(site: Site, { base, goalSetAt }: Start): Pro
       change = await changeBetween(copy, since, commit);
       if (change.files.length > 0) break;
     }
-    return { ...change, omissions: [...change.omissions, ...omissions] };
+    return { ...change, omissions: [...change.omissions, ...nested.map(unseenRepository)] };
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }

@@ -66,6 +66,34 @@ describe("the diff", () => {
     expect(shop.prompt()).not.toContain("private-note");
   });
 
+  test.each([
+    ["an untracked file", (shop) => shop.write({ "lib/new.js": "x\n" })],
+    ["an edit", (shop) => shop.write({ "lib/x.js": "edited\n" })],
+    ["a commit", (shop) => shop.git("-C", "lib", "commit", "-qm", "more", "--allow-empty")],
+  ])("says that it cannot show %s in a submodule", async (_, change) => {
+    const shop = changed();
+    shop.write({ "lib/x.js": "x\n" });
+    for (const args of [
+      ["init", "-q"],
+      ["add", "."],
+      ["commit", "-qm", "lib"],
+    ])
+      shop.git("-C", "lib", ...args);
+    shop.commit();
+    shop.write({ "greet.js": "hello again\n" });
+    change(shop);
+    const { stderr } = await shop.vf(REVIEW);
+    for (const text of [stderr, shop.prompt()]) expect(text).toContain("lib/ is a repository of its own");
+  });
+
+  test("leaves vf's folder out also in a hook of a git that takes paths literally", async () => {
+    const shop = changed();
+    shop.projectSettings({ note: "private-note" });
+    await shop.vf(REVIEW, { env: { GIT_LITERAL_PATHSPECS: "1" } });
+    expect(shop.prompt()).toContain("+hello");
+    expect(shop.prompt()).not.toContain("private-note");
+  });
+
   test("is not shaped by the user's diff settings", async () => {
     const shop = changed();
     shop.git("config", "diff.external", "echo external");
