@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { mkdir, realpath, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { type Env, FOLDER_NAME } from "../../config/paths.ts";
+import { isWithin } from "../../state/within.ts";
 import { messageOf } from "../../text/problem.ts";
 import type { Context } from "../context.ts";
-import { askGit, git, gitNames } from "../git.ts";
+import { allBut, askGit, git, gitNames, nestedRepositories } from "../git.ts";
 import type { Site } from "../process.ts";
 import { slugOf } from "../state/graph.ts";
 import { createQueue } from "./queue.ts";
@@ -42,20 +43,34 @@ const STAND_IN_AUTHOR = {
 function worktreeAt(site: Site, base: string, author: Env): Worktree {
   const own = { cwd: site.cwd, env: { ...site.env, ...author } };
   const disowned = new Set([FOLDER_NAME]);
-  const pathspecs = (magic: string) => Array.from(disowned, (path) => `:(${magic})${path}`);
+  const isDisowned = (name: string) =>
+    disowned.values().some((path) => isWithin(resolve(site.cwd, name), resolve(site.cwd, path)));
+
+  /**
+   * Makes a plain folder of each repository that the engine has made, as scaffolding tools do: its files would be in no
+   * commit, and go with the worktree. Gives the repositories that are left.
+   */
+  async function dissolveRepositories(tried: string[] = []): Promise<string[]> {
+    const nested = await nestedRepositories(own);
+    const made = nested.filter((name) => !isDisowned(name) && !tried.includes(name));
+    if (made.length === 0) return nested;
+    for (const name of made) await rm(join(site.cwd, name, ".git"), { recursive: true, force: true });
+    return dissolveRepositories([...tried, ...made]);
+  }
+
   // Not `reset`, which would move a branch of the user's if the engine has switched to one.
   const checkOut = (commit: string) => git(own, ["checkout", "--quiet", "--force", "--detach", commit]);
   const tree: Worktree = {
     site,
     base,
     async commit(message) {
-      await git(own, ["add", "--all"]);
-      await git(own, ["reset", "--quiet", tree.base, "--", ...pathspecs("literal")]);
+      await git(own, ["add", "--all", "--", ...allBut(await dissolveRepositories())]);
+      await git(own, ["reset", "--quiet", tree.base, "--", ...Array.from(disowned, (path) => `:(literal)${path}`)]);
       return git(own, ["commit-tree", "-p", tree.base, await git(own, ["write-tree"])], message);
     },
     async resetTo(commit) {
       await checkOut(commit);
-      await git(own, ["clean", "-fdq", "--", ".", ...pathspecs("exclude,literal")]);
+      await git(own, ["clean", "-fdq", "--", ...allBut(disowned)]);
     },
     async replay(commit, tip) {
       await tree.resetTo(tip);

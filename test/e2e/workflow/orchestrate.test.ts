@@ -102,6 +102,15 @@ describe("a run", () => {
     expect(shop.git("show", "vf/job:a.txt")).toBe("tool");
   });
 
+  test("commits the files of a repository that the engine has made, and not those of one from setup", async () => {
+    const work = `for folder in app app/inner bare; do git init -q $folder; echo x > $folder/main.js; done
+      git -C app add main.js; git -C app commit -qm scaffold`;
+    const workflow = { setup: ["git init -q tools/kit; touch tools/kit/run"], checks: ["[ -d tools/kit/.git ]"] };
+    const shop = planned(["a"], { work }, workflow);
+    expect((await shop.vf(RUN)).code).toBe(0);
+    expect(shop.git("diff", "--name-only", "main", "vf/job")).toBe("app/inner/main.js\napp/main.js\nbare/main.js");
+  });
+
   test("has the guard go by the project's uncommitted rules in a worktree, and let ordinary work through", async () => {
     const ask = (command) =>
       `printf '{"event":"pre-command","command":"%s","workspace":"%s"}' '${command}' "$PWD" | ${VF} hook >&2; echo $? >> a`;
