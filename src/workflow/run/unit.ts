@@ -6,19 +6,21 @@ import { attempt, checksFor, type Job, setUp } from "./attempt.ts";
 import { enter, type Run } from "./run.ts";
 import { conflictStall, exhaustedStall } from "./stalls.ts";
 
-/** Takes up the work that an earlier run kept, unless it no longer applies. */
-async function resume({ run, unit, tree }: Job): Promise<void> {
+/** Takes up the work that an earlier run kept, unless it no longer applies. Gives the findings that go with it. */
+async function resume({ run, unit, tree }: Job): Promise<string | undefined> {
   const kept = unit.kept_branch && (await commitOf(tree.site, `refs/heads/${unit.kept_branch}`));
-  if (!kept || (await tree.replay(kept, tree.base)).length === 0) return;
+  if (!kept) return undefined;
+  if ((await tree.replay(kept, tree.base)).length === 0) return unit.reason;
   run.warn(`${unit.name} starts afresh: its kept work, the commit ${kept.slice(0, 12)}, conflicts with merged work`);
   await tree.resetTo(tree.base);
+  return undefined;
 }
 
 /** Why the unit is blocked, or undefined once it is merged. */
 async function attemptUntilMerged(job: Job): Promise<string | undefined> {
   const { run, unit, tree } = job;
   let allowed = run.workflow.maxAttempts;
-  let findings = unit.reason;
+  let findings = await resume(job);
   for (let number = 1; ; number++) {
     const setback = await attempt(job, `attempt ${number} of ${allowed}`, findings);
     if (!setback) return undefined;
@@ -46,7 +48,6 @@ async function carryOut(job: Job): Promise<string | undefined> {
   let merged = false;
   try {
     await setUp(run, tree);
-    await resume(job);
     const reason = await attemptUntilMerged(job);
     merged = reason === undefined;
     return reason;

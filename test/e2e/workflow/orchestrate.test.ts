@@ -196,6 +196,14 @@ describe("a unit is sent back", () => {
   });
 });
 
+test("a unit that has only waited for a blocked one starts with no findings", async () => {
+  const work = "[ $unit$try != a1 ] && touch $unit";
+  const shop = planned(["a", { name: "b", depends_on: ["a"] }], { work }, { maxAttempts: 1 });
+  expect((await shop.json(RUN)).json.reasons).toContain("b: it waits for a");
+  expect((await shop.vf(RUN)).code).toBe(0);
+  expect(shop.starts("work").at(-1)).toMatchObject({ unit: "b", prompt: expect.not.stringContaining("sent back") });
+});
+
 describe("a unit is blocked", () => {
   test.each([
     ["its reviewer gives no verdict", { review: "exit 1" }, {}, "could not be reviewed: claude exited with 1"],
