@@ -1,5 +1,5 @@
 import { listOf } from "../../text/phrases.ts";
-import { Problem } from "../../text/problem.ts";
+import { messageOf, Problem } from "../../text/problem.ts";
 import type { Context } from "../context.ts";
 import { askGit, commitOf, git, gitNames, isAncestor, NOT_VF } from "../git.ts";
 import type { Site } from "../process.ts";
@@ -16,7 +16,7 @@ export interface RunBranch {
   moveTo(commit: string): Promise<void>;
   /** One merge at a time. */
   inTurn: Queue;
-  /** Keeps a unit's unfinished work on a branch of its own. */
+  /** Keeps a unit's unfinished work on a branch of its own, or warns that it cannot, as when that is checked out. */
   keep(unit: Unit, commit: string): Promise<void>;
   /** Deletes that branch. */
   release(unit: Unit): Promise<void>;
@@ -90,8 +90,13 @@ export async function openBranch(context: Context, state: WorkflowState, head: s
     inTurn: createQueue(),
     async keep(unit, commit) {
       const kept = `${name}--${slugOf(unit.name)}`;
-      await point(kept, commit);
-      unit.kept_branch = kept;
+      try {
+        await point(kept, commit);
+        unit.kept_branch = kept;
+      } catch (error) {
+        const work = `the work of ${unit.name}, the commit ${commit.slice(0, 12)}`;
+        context.warn(`${work}, could not be kept on ${kept}: ${messageOf(error)}`);
+      }
     },
     async release(unit) {
       if (unit.kept_branch?.startsWith(`${name}--`)) await askGit(site, ["branch", "-D", unit.kept_branch]);

@@ -205,6 +205,16 @@ test("a unit that has only waited for a blocked one starts with no findings", as
 });
 
 describe("a unit is blocked", () => {
+  test("for its own reason, with its commit named, when the branch for its work is checked out", async () => {
+    const shop = planned(["a"], { work: "echo $try >> a" }, { maxAttempts: 1, checks: ["false"] });
+    await shop.vf(RUN);
+    shop.git("switch", "-q", "vf/job--a");
+    const { json, stderr } = await shop.json(RUN);
+    expect(json.reasons).toEqual(["a: after 1 attempt, `false` exited with 1"]);
+    const [, commit] = /the commit (\w+), could not be kept on vf\/job--a/.exec(stderr);
+    expect([shop.git("show", `${commit}:a`), shop.git("show", "HEAD:a")]).toEqual(["1\n2", "1"]);
+  });
+
   test.each([
     ["its reviewer gives no verdict", { review: "exit 1" }, {}, "could not be reviewed: claude exited with 1"],
     ["its worktree cannot be set up", {}, { setup: ["exit 4"] }, "could not be set up: `exit 4` exited with 4"],
