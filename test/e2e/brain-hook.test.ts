@@ -121,6 +121,15 @@ test("the model gets the user's words with secrets masked, and none of the agent
   expect(server.requests[0].text).not.toMatch(/PROSE|a1B2a1B2/);
 });
 
+test("a secret at the end of a line hides nothing of the next line from the model", async () => {
+  const { hook, server } = away(choosing("deny"));
+  await hook(`export API_TOKEN=hunter2\n${RISKY}`);
+  const shown = JSON.stringify(`export API_TOKEN=[masked]\n${RISKY}`);
+  expect(server.asked[0].user).toContain(`"call": ${shown}`);
+  expect(server.asked[0].user.split("\n")[0]).toContain(RISKY);
+  expect(server.requests[0].text).not.toContain("hunter2");
+});
+
 describe("at the default ceiling, with undo", () => {
   async function attempt(command, hooks = { undo: true }) {
     const { box, hook, log, server } = away(choosing("allow"), { maxAutoRisk: undefined }, hooks);

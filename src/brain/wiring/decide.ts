@@ -17,7 +17,7 @@ import { createTieredBrainArbiter } from "../tiered.ts";
 import { tiersFor } from "./models.ts";
 import { poolState } from "./pool-state.ts";
 import { type DecisionRecord, decisionLog, openLedger } from "./records.ts";
-import { prepare, type Question } from "./request.ts";
+import { masked, type Question, withId } from "./request.ts";
 
 export interface DecideOptions {
   /** Ends the calls to models; the decision is then made without them. */
@@ -27,6 +27,11 @@ export interface DecideOptions {
   /** Default `headless`, whatever the settings say. `interactive` without `askHuman` can end in `ask_human`. */
   mode?: BrainEscalationMode | undefined;
   askHuman?: AskHuman | undefined;
+  /**
+   * The caller masked each text before it quoted it. A mask over quoted text would run on through an escaped line
+   * break, and hide the start of the next line.
+   */
+  isMasked?: boolean | undefined;
 }
 
 type Trace = Pick<DecisionRecord, "path" | "calls" | "votes">;
@@ -78,7 +83,7 @@ export async function decideWithBrain(
 ): Promise<DecisionRecord> {
   const elapsed = stopwatch();
   const config = readBrain(settings).value;
-  const request = prepare(question);
+  const request = withId(options.isMasked ? question : masked(question));
   const events = new EventBus();
   const trace = traceOf(events, config.trace);
   const ledger = openLedger(settings, config);

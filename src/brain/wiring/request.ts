@@ -66,11 +66,14 @@ export function parseQuestion(input: unknown): Question {
   throw new Problem(`the request cannot be read: ${complaints.join("; ")}`);
 }
 
-/** The request as it may be sent and stored: with an id, and with recognisable secrets masked. */
-export function prepare(question: Question): BrainDecisionRequest {
+export function withId(question: Question): BrainDecisionRequest {
+  return { ...question, id: question.id ?? crypto.randomUUID().slice(0, 8) };
+}
+
+/** The question as it may be sent and stored: with recognisable secrets masked. */
+export function masked(question: Question): Question {
   return {
     ...question,
-    id: question.id ?? crypto.randomUUID().slice(0, 8),
     question: maskSecrets(question.question),
     context: question.context && maskSecrets(question.context),
     options: question.options?.map((option) => ({

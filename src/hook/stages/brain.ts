@@ -112,7 +112,8 @@ function shortlyBefore(deadline: number): AbortSignal & Disposable {
 async function objections(verdict: Verdict, context: StageContext): Promise<string[] | undefined> {
   const { tooLong, ...question } = questionOf(verdict, context);
   using signal = shortlyBefore(context.deadline);
-  const record = await decideWithBrain(context.settings, question, { signal, terminalPolicy: "deny-all" });
+  const options = { signal, terminalPolicy: "deny-all", isMasked: true } as const;
+  const record = await decideWithBrain(context.settings, question, options);
   if (approves(record)) return undefined;
   const why = tooLong ? "The call is too long for a model to be shown all of it." : groundsOf(record.decision);
   const refusal = `vf's brain, standing in for the user, did not approve it (decision ${record.id}). ${oneLine(why ?? "", 500)}`;
