@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
+import fc from "fast-check";
 import * as v from "valibot";
 import { expect, test } from "vitest";
 import { readBlock } from "../../src/config/block.ts";
+import { editJsonText, parseJsonObject } from "../../src/config/json-file.ts";
 import { loadSettings, updateSettings } from "../../src/config/settings.ts";
 import { sandbox } from "../support/sandbox.ts";
 
@@ -35,6 +37,46 @@ test("a rewrite keeps comments and unknown keys", async () => {
   expect(text).toContain("// mine");
   const { user } = await loadSettings(settings.projectRoot, settings.env);
   expect(user.data).toEqual({ other: 1, version: 1, hooks: { history: true } });
+});
+
+test.each([
+  ['{"a": [{"b": 1}, {"c": 2}]}', ["a", 1], '{"a": [{"b": 1}]}'],
+  ['{"a":[1,22]}', ["a", 1], '{"a":[1]}'],
+  ['{"a": [1, 2, 3]}', ["a", 0], '{"a": [2, 3]}'],
+  ['{"a": [\n  1\n]}', ["a", 0], '{"a": []}'],
+  ['{"a": 1,}', ["a"], "{}"],
+  ['{"a": [1], "a": [2, 3]}', ["a", 0], '{"a": [1], "a": [3]}'],
+  ['{"a": 1}', ["b", "c"], '{"a": 1}'],
+  ['{\n  "a": 1, // why a\n  "b": 2\n}', ["b"], '{\n  "a": 1 // why a\n}'],
+  ['{\n  "a": 1,\n  // why b\n  "b": 2\n}', ["a"], '{\n  // why b\n  "b": 2\n}'],
+  ['{"a": 1, // why a\n"b": 2}', ["b"], '{"a": 1 // why a\n}'],
+])("from %j, removing %j leaves %j", (text, path, rest) => {
+  expect(editJsonText(text, [[path, undefined]])).toBe(rest);
+});
+
+test("removing a list item keeps the other items and every comment, however the list is laid out", () => {
+  const gap = fc.constantFrom("", " ", "\n  ", "\r\n", " /* a, b */ ", " // c, d\n");
+  const comments = (text) => text.match(/a, b|c, d/g);
+  const lists = fc.array(fc.tuple(gap, gap), { minLength: 1, maxLength: 4 });
+  fc.assert(
+    fc.property(lists, fc.constantFrom("", ","), gap, fc.nat(), (gaps, comma, last, pick) => {
+      const items = gaps.map(([before, after], index) => `${before}${index + 10}${after}`);
+      const text = `{"a": [${items.join(",")}${comma}${last}]}`;
+      const index = pick % items.length;
+      const rest = editJsonText(text, [[["a", index], undefined]]);
+      expect(parseJsonObject(rest, "rest").a).toEqual(parseJsonObject(text, "text").a.toSpliced(index, 1));
+      expect(comments(rest)).toEqual(comments(text));
+    }),
+  );
+});
+
+test.each([
+  ['{"brain": {"enabled": true}, "brain": {"enabled": true}}', '"brain" twice'],
+  ['{"brain": {"enabled": true, "enabled": true}}', '"brain.enabled" twice'],
+])("a change that a repeated key would undo is refused: %s", async (content, cause) => {
+  const settings = await settingsWith(content);
+  await expect(updateSettings(settings, "user", [[["brain", "enabled"], false]])).rejects.toThrow(cause);
+  expect(readFileSync(settings.user.path, "utf8")).toBe(content);
 });
 
 test("a bad key or list item is named and costs only itself", () => {
