@@ -43,16 +43,20 @@ function readRange({ descriptor }: OpenPart, start: number, end: number): Buffer
 }
 
 function* linesBackward(part: OpenPart, from: number): Generator<[line: string, offset: number]> {
-  let pending: Buffer = Buffer.alloc(0);
+  // Joined only once the line is whole: a line of a host's transcript can be many megabytes.
+  const pieces: Buffer[] = [];
+  const takeLine = () => Buffer.concat(pieces.splice(0).reverse()).toString();
   for (let end = from; end > 0; end -= CHUNK) {
     const start = Math.max(0, end - CHUNK);
-    pending = Buffer.concat([readRange(part, start, end), pending]);
-    for (let cut = pending.lastIndexOf(NEWLINE); cut >= 0; cut = pending.lastIndexOf(NEWLINE)) {
-      yield [pending.toString("utf8", cut + 1), start + cut + 1];
-      pending = pending.subarray(0, cut);
+    let chunk = readRange(part, start, end);
+    for (let cut = chunk.lastIndexOf(NEWLINE); cut >= 0; cut = chunk.lastIndexOf(NEWLINE)) {
+      pieces.push(chunk.subarray(cut + 1));
+      yield [takeLine(), start + cut + 1];
+      chunk = chunk.subarray(0, cut);
     }
+    pieces.push(chunk);
   }
-  yield [pending.toString(), 0];
+  yield [takeLine(), 0];
 }
 
 /** Undefined for a line that is not whole JSON. */

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { writeAtomic } from "../../src/state/atomic-write.ts";
 import { exists } from "../../src/state/exists.ts";
 import { appendLine } from "../../src/state/line-log.ts";
-import { readNewestFirst } from "../../src/state/line-log-reader.ts";
+import { readBackward, readNewestFirst } from "../../src/state/line-log-reader.ts";
 import { acquireLock, withLock } from "../../src/state/lock.ts";
 import { sandbox } from "../support/sandbox.ts";
 
@@ -32,6 +32,17 @@ test("a line log reads newest first across its parts and drops the oldest", asyn
   expect(numbers.length).toBeGreaterThan(190);
   expect(numbers).toEqual(numbers.map((_, index) => 399 - index));
   expect(existsSync(`${log.path}.3`)).toBe(false);
+});
+
+test("lines that span several reads come back whole, each with the place where it starts", async () => {
+  const log = { path: join(sandbox().home, "log"), maxBytes: 10_000_000, keep: 0 };
+  const texts = ["語".repeat(70_000), "short", "x".repeat(65_536 - '{"text":""}\n'.length), "é".repeat(200_000)];
+  const written = [];
+  for (const text of texts) {
+    written.unshift([text, statSync(log.path, { throwIfNoEntry: false })?.size ?? 0]);
+    await appendLine(log, { text });
+  }
+  expect(Array.from(readBackward(log), ({ record, at }) => [record.text, at.offset])).toEqual(written);
 });
 
 test("a line that was cut short costs only itself", async () => {
