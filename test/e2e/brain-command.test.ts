@@ -253,6 +253,13 @@ describe("settings", () => {
     expect(readFileSync(file("SETTINGS.json"), "utf8")).toContain("// mine");
   });
 
+  test("a model's number is the one that the list shows, though the file names another model twice", async () => {
+    const { json } = user(hanging, { names: ["a", "a", "b"] });
+    const labels = (await json("model", "list")).map(({ label }) => label);
+    expect(labels).toHaveLength(2);
+    expect(await json("model", "remove", "2")).toMatchObject([{ label: labels[0] }]);
+  });
+
   test("a gateway's variable counts when a model is added, and not when it is called", async () => {
     const box = sandbox();
     const [chosen, planted] = [modelServer(choosing("stop")), modelServer(choosing("retry"))];
