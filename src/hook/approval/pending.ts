@@ -3,6 +3,7 @@ import { type Settings, settingsPath } from "../../config/settings.ts";
 import { Problem } from "../../text/problem.ts";
 import { readHistory } from "../history/read.ts";
 import type { HistoryRecord } from "../history/record.ts";
+import { COMMAND_LENGTH } from "../history/write.ts";
 import { type Approval, parseCode } from "./code.ts";
 
 const RECENT_MS = 24 * 60 * 60_000;
@@ -28,6 +29,13 @@ export function findRefusal(settings: Settings, typed: string): Refusal {
 /** The last day's refusals that have a code and were not let through since, newest first, each once. */
 export function openRefusals(settings: Settings, now = Date.now()): Refusal[] {
   const { records } = readHistory(settings, { since: now - RECENT_MS, limit: Number.POSITIVE_INFINITY });
-  const byCall = Map.groupBy(records, ({ cwd, command }) => `${cwd}\0${command}`);
-  return [...byCall.values()].map(([latest]) => latest).filter(isRefusal);
+  const later = new Set<string>();
+  const isLatest = ({ cwd, command }: HistoryRecord) => {
+    // Of a call that was let through, the history keeps less than of its refusal.
+    const forms = [command, command.slice(0, COMMAND_LENGTH).toWellFormed()];
+    const isRepeated = forms.some((form) => later.has(`${cwd}\0${form}`));
+    later.add(`${cwd}\0${command}`);
+    return !isRepeated;
+  };
+  return records.filter(isLatest).filter(isRefusal);
 }

@@ -6,7 +6,7 @@ import type { Verdict } from "../verdict.ts";
 import type { HistoryRecord } from "./record.ts";
 import { HISTORY_VERSION, historyLog } from "./store.ts";
 
-const COMMAND_LENGTH = 2000;
+export const COMMAND_LENGTH = 2000;
 /** A person must be able to read what they are asked to approve. */
 const APPROVABLE_LENGTH = 32_000;
 const TEXT_LENGTH = 500;

@@ -1,5 +1,6 @@
 import { appendFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
+import { openRefusals } from "../../../src/hook/approval/pending.ts";
 import { followHistory, lastCalls, readHistory, readNewer } from "../../../src/hook/history/read.ts";
 import { historyLog } from "../../../src/hook/history/store.ts";
 import { recordOf } from "../../../src/hook/history/write.ts";
@@ -98,4 +99,18 @@ test("secrets are masked in the command and the reasons, even where a long comma
 
 test("more is kept of a command that a person may be asked to approve", () => {
   expect(record("x".repeat(20_000), { approval: { code: "A", fingerprint: "f" } }).command).toHaveLength(20_000);
+});
+
+test("a refusal of a long command is open until that command is let through", async () => {
+  const home = { userRoot: sandbox().home };
+  const add = (command, options) => appendLine(historyLog(home.userRoot), record(command, options));
+  const refuse = (command, code) => add(command, { tier: "high", approval: { code, fingerprint: "0".repeat(64) } });
+  const open = () => openRefusals(home, 0).map(({ approval }) => approval.code);
+  const long = "echo long; ".repeat(300);
+  await refuse(`${long}one`, "AAAAAA");
+  await add(`${long}one`);
+  expect(open()).toEqual([]);
+  await refuse(`${long}two`, "BBBBBB");
+  await refuse(`${long}three`, "CCCCCC");
+  expect(open()).toEqual(["CCCCCC", "BBBBBB"]);
 });
