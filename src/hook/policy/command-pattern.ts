@@ -20,7 +20,10 @@ interface Token {
 const WORD = /(?:"[^"]*"|'[^']*'|\S)+/g;
 const QUOTED = /"([^"]*)"|'([^']*)'/g;
 
-/** `-fd` stands for `-f -d`. A word such as `-auto-approve` is split alike on both sides, so it still meets itself. */
+/**
+ * `-fd` stands for `-f -d`, and a word of over four letters, such as `-force`, for itself. A shorter one, such as
+ * `-json`, is split alike on both sides, so it still meets itself.
+ */
 function tokensOf(words: readonly string[]): Token[] {
   const dashes = words.indexOf("--");
   return words.flatMap((word, index): Token | Token[] => {
