@@ -26,7 +26,8 @@ export const codex: Client = {
       "-",
     ],
   }),
-  review: () => ({ args: [...HEADLESS, "--sandbox", "read-only", "--ephemeral", "-"] }),
+  // `vf engines --live` may be run outside a repository, where Codex would refuse to start.
+  review: () => ({ args: [...HEADLESS, "--sandbox", "read-only", "--ephemeral", "--skip-git-repo-check", "-"] }),
   read(events) {
     const message = events.findLast((event) => textAt(event, "item.type") === "agent_message");
     const failed = events.findLast(({ type }) => type === "turn.failed");

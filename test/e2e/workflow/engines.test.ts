@@ -34,6 +34,12 @@ test("with --live, an engine must also answer", async () => {
   expect(result.stdout).toContain("quota used up");
 });
 
+test("with --live, Codex answers outside a repository too", async () => {
+  const shop = workshop(null);
+  shop.engine("codex", { review: 'case "$*" in *--skip-git-repo-check*) echo READY;; *) exit 1;; esac' });
+  expect(levelsOf(await shop.json(["engines", "--live"])).codex).toBe("ready");
+});
+
 const RECORD = '{ echo "$@"; env; cat .gemini/settings.json "$TMPDIR"/vf-engine-*/*; } > ~/$role 2>&1';
 
 test.each([
