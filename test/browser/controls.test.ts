@@ -97,6 +97,8 @@ test("a run is previewed, started, stopped, found again after a reload, and fini
   await start();
   await sees(/goal met[\s\S]*2 of 2 units done[\s\S]*git merge vf\/job/);
   expect(box.merged()).toHaveLength(2);
+  await box.vf(["unit", "add", "third"]);
+  await sees(/unfinished[\s\S]*2 of 3 units done/);
 });
 
 test("verify shows a failed check's output, and then the goal's verdict", async () => {

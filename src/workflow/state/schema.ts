@@ -63,7 +63,7 @@ export const StateSchema = record({
   ),
   /** The branch that passed work goes to, and the commit it started from. */
   run: v.optional(record({ branch, base: commit })),
-  /** How the last run ended. Absent while one is going, and after one was killed. */
+  /** How the last run ended. Absent while one is going, after one was killed, and once the units are edited. */
   outcome: v.optional(record({ goal: oneOf(["met", "partial", "blocked"]), reasons: list(text), at: text })),
 });
 

@@ -11,7 +11,9 @@ const GOAL_TONES = { met: "good", partial: "warn", blocked: "bad" } as const;
 function looksOf({ state, run }: RunStatus): [Tone, string] {
   if (run?.going) return ["ask", run.stopping ? "stopping" : "going"];
   if (state?.outcome) return [GOAL_TONES[state.outcome.goal], `goal ${state.outcome.goal}`];
-  return state?.run ? ["warn", "going elsewhere, or killed"] : ["quiet", "not started"];
+  if (!state?.run) return ["quiet", "not started"];
+  const isAtWork = state.work_units.some(({ status }) => status === "running" || status === "verifying");
+  return isAtWork ? ["warn", "going elsewhere, or killed"] : ["quiet", "unfinished"];
 }
 
 function unitsOf(state: RunStatus["state"]): Child {
