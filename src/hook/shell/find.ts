@@ -70,8 +70,9 @@ function parseExpression(words: readonly Word[], extended: boolean) {
     if (/^-i?(name|path|wholename)$/.test(flag)) return nameTest(flag, words[at++]);
     if (/^-i?regex$/.test(flag)) return regexTest(flag, words[at++], extended);
     if (flag === "-type" || (flag === "-xtype" && peek() === "l")) {
-      const kinds = (words[at++]?.text ?? "").split(",").map((letter) => KINDS[letter]);
-      return { type: "test", answer: ({ kind }) => kinds.includes(kind) };
+      const letters = words[at++] ?? { text: "" };
+      const kinds = letters.text.split(",").map((letter) => KINDS[letter]);
+      return { type: "test", answer: ({ kind }) => (isKnown(letters) ? kinds.includes(kind) : undefined) };
     }
     // What is empty holds nothing to lose.
     if (flag === "-empty" || (flag === "-size" && /^0[bck]?$/.test(words[at++]?.text ?? ""))) {

@@ -148,8 +148,10 @@ export function noteWrites(invocation: Invocation, { files }: Shell): void {
   } else if (program === "cp" || program === "mv") {
     const [source, target, ...more] = parseArguments(args).operands.map(({ text }) => resolvePath(cwd, text));
     if (!source || !target || more.length > 0 || source === target) return;
-    const content = files.wasWritten(source) ? files.read(source) : undefined;
-    files.write(target, content ?? lazily(() => files.readOriginal(source) ?? UNKNOWN));
+    const written = files.wasWritten(source) ? files.read(source) : undefined;
+    const content = written ?? lazily(() => files.readOriginal(source) ?? UNKNOWN);
+    // The target is the new name or a folder, and only the one that it is can be run later.
+    for (const path of [target, resolvePath(target, nameOf(source))]) files.write(path, content);
   } else if (program === "curl" || program === "wget") {
     const named = program === "curl" ? ["-o", "--output"] : ["-O", "--output-document"];
     const { operands, value, has } = parseArguments(args, { valueFlags: [...named, "-P", "--output-dir"] });

@@ -22,9 +22,12 @@ function filledIn(argv: readonly Word[], marker: string, item: Word): Word[] {
 }
 
 /** The names that arrive on standard input. */
-function itemsOf(stdin: Word | undefined, separator: RegExp): Word[] {
+function itemsOf(stdin: Word | undefined, separator: RegExp | string): Word[] {
   if (!stdin || !isKnown(stdin)) return [{ ...stdin, text: UNKNOWN, glob: false, source: "what is piped in" }];
-  const texts = stdin.text.split(separator).filter((text) => text !== "");
+  const texts = stdin.text
+    .trimEnd()
+    .split(separator)
+    .filter((text) => text !== "");
   return texts.map((text) => ({ text: text.replace(/^(["'])(.*)\1$/, "$2"), glob: stdin.glob && WILDCARD.test(text) }));
 }
 
@@ -36,7 +39,11 @@ export const xargs: Runner = ({ args, stdin }) => {
   const valueFlags = "-I -J -n -P -L -d -s -E -a --max-args --max-procs --delimiter --arg-file".split(" ");
   const { operands, value, has } = parseArguments(args, { valueFlags, stopAtOperand: true });
   const marker = value("-I", "-J", "--replace")?.text || (has("-i", "--replace") ? "{}" : undefined);
-  const items = itemsOf(has("-a", "--arg-file") ? undefined : stdin, marker || has("-0", "-d") ? /\n/ : /\s+/);
+  const delimiter = value("-d", "--delimiter")?.text;
+  // A printed NUL is kept as a line end.
+  const byLines = marker || delimiter || has("-0", "--null");
+  const separator = delimiter?.length === 1 ? delimiter : byLines ? "\n" : /\s+/;
+  const items = itemsOf(has("-a", "--arg-file") ? undefined : stdin, separator);
   const argv = operands.length > 0 ? operands : [literal("echo")];
   if (!marker) return [{ argv: [...argv, ...items], withoutStdin: true }];
   return forEach(items, (item) => ({ argv: filledIn(argv, marker, { ...item, oneByOne: true }), withoutStdin: true }));

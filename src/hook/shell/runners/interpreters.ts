@@ -38,7 +38,7 @@ const INTERPRETERS: readonly Interpreter[] = [
     valueFlags: ["-r", "--require", "--import", "--loader", "--env-file", "--input-type", "--cwd"],
     unless: ["-c", "--check", "-v", "--version", "--test"],
   },
-  { program: /^ruby$/, language: "ruby", codeFlags: ["-e"], valueFlags: ["-r", "-I"], unless: ["-c", "-v"] },
+  { program: /^ruby$/, language: "ruby", codeFlags: ["-e"], valueFlags: ["-r", "-I"], unless: ["-c", "--version"] },
   { program: /^perl$/, language: "perl", codeFlags: ["-e", "-E"], valueFlags: ["-M", "-I"], unless: ["-v"] },
   { program: /^php[\d.]*$/, language: "php", codeFlags: ["-r"], valueFlags: ["-d", "-c"], unless: ["-l", "-v", "-S"] },
 ];
@@ -72,18 +72,24 @@ function pipedCode(language: Language | "shell", args: Word[], invocation: Invoc
   return (starts ?? []).map((start) => ({ ...start, withoutStdin: true }));
 }
 
+/** What follows Python's `-m`, which may end a bundle of letters and have the module attached. */
+function moduleCommand(args: readonly Word[]): Word[] | undefined {
+  for (const [at, word] of args.entries()) {
+    const flag = /^-[bBdEiIOPqsSuvx]*m/.exec(word.text)?.[0];
+    if (flag) return [...(flag === word.text ? [] : [tail(word, flag.length)]), ...args.slice(at + 1)];
+    if (word.text[0] !== "-" && !/^-[WX]$/.test(args[at - 1]?.text ?? "")) break;
+  }
+  return undefined;
+}
+
 function interpret(
   { language, codeFlags, valueFlags, unless }: Interpreter,
   invocation: Invocation,
   shell: Shell,
 ): Start[] {
   const { program, args } = invocation;
-  const moduleAt = language === "python" ? args.findIndex(({ text }) => /^(-m|[^-])/.test(text)) : -1;
-  const moduleFlag = args[moduleAt];
-  if (moduleFlag?.text.startsWith("-m")) {
-    const argv = [...(moduleFlag.text === "-m" ? [] : [tail(moduleFlag, 2)]), ...args.slice(moduleAt + 1)];
-    return argv.length > 0 ? [{ argv }] : [];
-  }
+  const argv = language === "python" ? moduleCommand(args) : undefined;
+  if (argv) return argv.length > 0 ? [{ argv }] : [];
 
   // `+e` and `+o NAME` switch a shell's option off, and stand among its flags.
   const flagged = args.map((word) =>

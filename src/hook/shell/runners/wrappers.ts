@@ -190,7 +190,8 @@ function unwrap(wrapper: Wrapper, { program, args, stdin }: Invocation): Start |
 
   const commandAt = rest.findIndex(({ text }) => !/^([a-z_]\w*=|-$)/i.test(text) || (text === "-" && program === "uv"));
   const settings = rest.slice(0, commandAt < 0 ? undefined : commandAt);
-  const isNew = leading[after.length - 1]?.text === "run" && DOCKER.includes(program) && leading[0]?.text !== "compose";
+  const isNew =
+    leading[after.length - 1]?.text === "run" && wrapper.programs === DOCKER && leading[0]?.text !== "compose";
   const [, tool] = (isNew && !own.has("--entrypoint") && TOOL_IMAGE.exec(leading[after.length]?.text ?? "")) || [];
   const argv = [...(tool ? [{ text: tool }] : []), ...rest.slice(settings.length)];
   const surroundings = {
