@@ -35,6 +35,16 @@ function readLines(invocation: Invocation, scope: Scope): void {
   for (const [at, { text }] of names.entries()) assign(scope, text, [takesName && at === 0 ? { text: UNKNOWN } : line]);
 }
 
+function unset(args: readonly Word[], scope: Scope): void {
+  const { operands, has } = parseArguments(args);
+  for (const { text } of operands) {
+    // This may be one branch of several, so the function stays as a possibility.
+    const node = scope.functions.get(text)?.node;
+    if (node) scope.functions.set(text, { node });
+    if (!has("-f")) assign(scope, text.replace(/\W.*/s, ""), [{ text: /^\w+$/.test(text) ? "" : UNKNOWN }]);
+  }
+}
+
 function setOptions(args: readonly Word[], scope: Scope): void {
   const { operands, beforeDashes, has, values } = parseArguments(args, { valueFlags: ["-o"] });
   if (has("-e") || values("-o").some(({ text }) => text === "errexit")) scope.stopsOnError = true;
@@ -68,9 +78,10 @@ export function applyBuiltin(invocation: Invocation, shell: Shell, scope: Scope)
       break;
     case "getopts":
     case "let":
+      for (const { text } of args) assign(scope, text.replace(/\W.*/s, ""), [{ text: UNKNOWN }]);
+      break;
     case "unset":
-      for (const { text } of args)
-        assign(scope, text.replace(/\W.*/s, ""), [{ text: program === "unset" ? "" : UNKNOWN }]);
+      unset(args, scope);
       break;
     case "printf":
       if (args[0]?.text === "-v" && args[1]) assign(scope, args[1].text, [{ text: UNKNOWN }]);

@@ -3,7 +3,7 @@ import { expandText } from "./expand.ts";
 import { resolvePath } from "./paths.ts";
 import type { Scope } from "./scope.ts";
 import type { Shell, Status } from "./shell.ts";
-import { wildcardTest } from "./wildcard.ts";
+import { WILDCARD, wildcardTest } from "./wildcard.ts";
 import { isCertain, isKnown, type Word } from "./word.ts";
 
 // Settling the plainest conditions keeps `[ -f .env ] || cp .env.example .env`, and the branch of a script that its
@@ -46,6 +46,9 @@ export function testStatus(args: readonly Word[], shell: Shell, scope: Scope): S
   return negated ? not(status) : status;
 }
 
+/** A wildcard that a variable brings is live in a pattern, and `@(a|b)` is not read: neither is plain text. */
+const hidesWildcard = ({ text, glob }: Word) => text.includes("(") || (!glob && WILDCARD.test(text));
+
 /** `[[ EXPRESSION ]]`. */
 export function expressionStatus(node: TestExpression, shell: Shell, scope: Scope): Status {
   switch (node.type) {
@@ -53,7 +56,7 @@ export function expressionStatus(node: TestExpression, shell: Shell, scope: Scop
       return testStatus([{ text: node.operator }, expandText(node.operand, shell, scope)], shell, scope);
     case "TestBinary": {
       const [left, right] = [expandText(node.left, shell, scope), expandText(node.right, shell, scope)];
-      return shell.blurred ? undefined : binary(left, node.operator, right);
+      return shell.blurred || hidesWildcard(right) ? undefined : binary(left, node.operator, right);
     }
     case "TestNot": {
       const status = expressionStatus(node.operand, shell, scope);
@@ -72,7 +75,7 @@ export function expressionStatus(node: TestExpression, shell: Shell, scope: Scop
 
 /** Whether `case SUBJECT in PATTERNS)` is taken. */
 export function caseStatus(subject: Word, patterns: readonly Word[], shell: Shell): Status {
-  if (shell.blurred || !isCertain(subject) || !patterns.every(isKnown)) return undefined;
-  if (patterns.some(({ text }) => text.includes("("))) return undefined;
+  if (shell.blurred || !isCertain(subject) || !patterns.every(isKnown) || patterns.some(hidesWildcard))
+    return undefined;
   return patterns.some(({ text, glob }) => (glob ? wildcardTest(text)(subject.text) : text === subject.text));
 }

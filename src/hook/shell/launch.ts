@@ -8,7 +8,7 @@ import { noteWrites, printedBy } from "./printed.ts";
 import { withRedirects } from "./redirects.ts";
 import { startedBy } from "./runners/index.ts";
 import type { Start } from "./runners/start.ts";
-import { assign, fork, lookUp, newScope, type Scope } from "./scope.ts";
+import { assign, fork, isInside, lookUp, newScope, type Scope } from "./scope.ts";
 import type { Shell, Status, Streams } from "./shell.ts";
 import { OTHER_HOME, unknownVariable, variableValue } from "./variables.ts";
 import { joinWords, literal, textsOf, UNKNOWN, type Word } from "./word.ts";
@@ -158,14 +158,17 @@ function applyAssignment(
   const before = lookUp(scope, name) ?? [];
   let words =
     value.type === "Word"
-      ? [{ ...expandText(value, shell, scope) }]
+      ? [expandText(value, shell, scope)]
       : value.elements.flatMap((each) => expandWord(each, shell, scope));
   const written = joinWords([literal(`${name}=`), joinWords(words, " ")]);
   if (index) shell.followSubstitutions(index, scope);
   if (append || index) {
     const size = before.reduce((sum, { text }) => sum + text.length + 1, 0);
+    const at = append || !/^\d+$/.test(index?.text ?? "") ? before.length : Number(index?.text);
     const joined =
-      value.type === "Word" && !index ? [joinWords([...before.slice(0, 1), ...words])] : [...before, ...words];
+      value.type === "Word" && !index
+        ? [joinWords([...before.slice(0, 1), ...words])]
+        : [...before.slice(0, at), ...words, ...before.slice(at + 1)];
     words = shell.budget.afford(size) ? joined : [{ text: UNKNOWN }];
   }
   assign(scope, name, words, { exported });
@@ -205,7 +208,9 @@ export function runSimpleCommand(node: Command, shell: Shell, outer: Scope, oute
     const site = { shell, scope, streams, redirects };
     const definition = argv[0] && scope.functions.get(argv[0].text);
     if (!definition) return launch(argv, site);
-    callFunction(definition, argv, site);
+    // Where the function may not be defined, the program of that name may run instead.
+    if (!isInside(scope, definition.sureIn)) launch(argv, { ...site, scope: fork(scope) });
+    callFunction(definition.node, argv, site);
     return undefined;
   });
 }

@@ -31,7 +31,8 @@ export function expandParameter(
   const all = variableValue(parameter, scope, env);
   const whole = subscript === "@" || subscript === "*" || parameter === "@" || parameter === "*";
   const position = Number(subscript ?? 0);
-  const value = whole || Number.isNaN(position) ? all : all && [all[position] ?? { text: "" }];
+  // One word may stand for many elements, as after `mapfile`, so an element past the end need not be empty.
+  const value = whole || Number.isNaN(position) ? all : all && [all.at(position) ?? { text: position ? UNKNOWN : "" }];
   const words = value ?? [unknownVariable(parameter)];
   const derived = [{ ...joinWords(words), text: UNKNOWN, glob: false, search: undefined }];
   const exact = (word: Word) => isKnown(word) && !word.glob && word.text.length <= MAX_TRIMMED_LENGTH;

@@ -7,7 +7,8 @@ export interface Scope {
   parent?: Scope;
   /** Those set in this scope. Every value is a list, as an array's is. */
   variables: Map<string, Word[]>;
-  functions: Map<string, FunctionNode>;
+  /** Shared with every branch and subshell. A function is surely defined only in and below `sureIn`. */
+  functions: Map<string, { node: FunctionNode; sureIn?: Scope }>;
   exported: Readonly<Record<string, Word>>;
   /** `$0`, `$1`, ...; undefined when even their number is unknown. */
   positional: Word[] | undefined;
@@ -42,6 +43,10 @@ export function fork(parent: Scope): Scope {
 
 export function lookUp(scope: Scope | undefined, name: string): Word[] | undefined {
   return scope && (scope.variables.get(name) ?? lookUp(scope.parent, name));
+}
+
+export function isInside(scope: Scope | undefined, outer: Scope | undefined): boolean {
+  return scope !== undefined && (scope === outer || isInside(scope.parent, outer));
 }
 
 export function assign(scope: Scope, name: string, value: Word[], { exported = false } = {}): void {

@@ -107,7 +107,7 @@ function runNode(node: SyntaxNode, shell: Shell, scope: Scope, streams: Streams)
     case "AndOr":
       return runAndOr(node, shell, scope, streams);
     case "Function":
-      scope.functions.set(node.name.value, node);
+      scope.functions.set(node.name.value, { node, sureIn: scope });
       return undefined;
     case "Redirected":
       return withRedirects(node.redirects, { shell, scope, outer: streams }, (inner, redirects) => {

@@ -77,6 +77,20 @@ test.each([
   ["xargs --arg-file list rm", ["/p: ?"]],
   ["f() { local x=a; trap 'rm $x' RETURN; }; f", ["/p: a"]],
   ['mkdir -p /tmp/new && cd "$_" && rm a', ["/tmp/new: a"]],
+  ["x=a; [[ $x == @(a|b) ]] && rm a", ["/p: a"]],
+  ["p='a*'; [[ ab == $p ]] && rm a; case ab in $p) rm b;; esac", ["/p: a", "/p: b"]],
+  ["case 7 in [[:alpha:]]) rm a;; [[:digit:]]) rm b;; esac", ["/p: b"]],
+  ["rm() { :; }; rm a; (rm b)", []],
+  ['if [ -n "$DRY" ]; then rm() { :; }; rm a; fi; rm b', ["/p: b"]],
+  ["(rm() { :; }); rm a", ["/p: a"]],
+  ["rm() { :; }; bash -c 'rm a'; unset -f rm; rm b", ["/p: a", "/p: b"]],
+  ['list=(a b); list[0]=c; list[2]=d; rm "${list[0]}" "${list[-1]}"', ["/p: c|d"]],
+  ['mapfile -t list < names; rm "/${list[1]}"', ["/p: /?"]],
+  ["list=(a b); unset 'list[0]'; rm \"/${list[@]}\"", ["/p: /?"]],
+  ["python -W ignore -m rm a; python -um rm b; python tool.py -m rm c", ["/p: a", "/p: b"]],
+  [`ruby -v -e 'system("rm a")'`, ["/p: a"]],
+  ["echo a,b c | xargs -d, rm; printf 'a b\\0c' | xargs --null rm", ["/p: a|b c", "/p: a b|c"]],
+  ["cp clean.sh /tmp && sh /tmp/clean.sh a", ["/p: -r|a"]],
   ["rm a; if then fi (", ["/p: a"]],
 ])("%j runs %j", (command, expected) => {
   expect(removals(command)).toEqual(expected);
@@ -105,6 +119,9 @@ describe("through the whole analysis", () => {
       make "unclosed`,
     high: `
       npm run nuke
+      find src -type "$KIND" -delete
+      find src -name '[[:lower:]]*' -delete
+      oc run once --image=tools -- rm -rf /data
       npx -y rimraf src
       pnpm exec rimraf src
       uv run rm -rf src
