@@ -57,6 +57,7 @@ test.each([
   ["bash -n clean.sh", []],
   ["sh again.sh", ["/p: a"]],
   ["echo 'rm a' > /tmp/s; . /tmp/s", ["/p: a"]],
+  ["npm run clean b --silent -- -f c", ["/p: a", "/p: -r|b|-f|c"]],
   ["npm run deep", ["/p: a", "/p: -r|c"]],
   [`awk '{ system("rm -r " $1 ".o") }' list`, ["/p: -r|?.o"]],
   [`awk '{ print "system(rm a)" }' list`, []],

@@ -2,7 +2,7 @@ import { parseArguments } from "../arguments.ts";
 import { folderAt } from "../builtins.ts";
 import { parentOf, resolvePath } from "../paths.ts";
 import type { Shell } from "../shell.ts";
-import { literal, UNKNOWN } from "../word.ts";
+import { literal, UNKNOWN, type Word } from "../word.ts";
 import { interpreted } from "./interpreters.ts";
 import type { Runner, Start } from "./start.ts";
 
@@ -51,8 +51,9 @@ export const packageScript: Runner = (invocation, shell) => {
     return extra[0]?.text === "--" ? [{ argv: [name, ...extra.slice(1)] }] : [];
   }
   const dashes = extra.findIndex(({ text }) => text === "--");
-  const passed =
-    program === "npm" && dashes < 0 ? extra.filter(({ text }) => text[0] !== "-") : extra.slice(dashes + 1);
+  // npm keeps for itself the flags that come before `--`.
+  const isNpms = ({ text }: Word, at: number) => program === "npm" && text[0] === "-" && (dashes < 0 || at < dashes);
+  const passed = extra.filter((word, at) => at !== dashes && !isNpms(word, at));
   return [`pre${name.text}`, name.text, `post${name.text}`].flatMap((key): Start[] => {
     const script = found.scripts[key];
     if (typeof script !== "string") return [];
