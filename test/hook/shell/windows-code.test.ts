@@ -9,6 +9,8 @@ const CASES = {
     ['rm -LiteralPath "$env:USERPROFILE\\a" -Recurse:$true', "rm -r /home/u/a"],
     ["del ~\\a\\*.* ; rm -rf $HOME", "rm {/home/u/a/*}; rm -r /home/u"],
     ["Remove-Item a -Recurse -WhatIf", ""],
+    ["docker exec -w /app db dropdb shop", "sh: docker exec -w /app db dropdb shop"],
+    ["$d = 'a' + '/b'; rm $d", "rm a/b"],
     ["Remove-Item Env:DEBUG; Remove-Item $missing\\a -Recurse", "rm -r ?/a"],
     ["$d = Join-Path $env:TEMP 'x'\nif (Test-Path $d) { Remove-Item $d -Recurse }", "rm -r /tmp/x"],
     ["$all=@('a','b'); foreach ($d in $all) { rd $d -Recurse }", "rm -r a; rm -r b"],

@@ -66,6 +66,8 @@ function flowOf(session: Session, word: RawWord): Flow {
 
 const bare = (word: RawWord | undefined) => (word?.[0]?.kind === "bare" ? word[0].text : "");
 
+const without = (sign: string, words: readonly RawWord[]) => words.filter((word) => bare(word) !== sign);
+
 /** The words as arguments, each with those that commas join to it. */
 function groupsOf(words: readonly RawWord[]): RawWord[][] {
   const groups: RawWord[][] = [];
@@ -160,6 +162,17 @@ function construct(
   return undefined;
 }
 
+/** A stage that names no command: a value, a list, or texts joined by `+`. */
+function expression(session: Session, words: readonly RawWord[]): Flow | undefined {
+  if (bare(words[1]) === "+") {
+    const pieces = itemsOf(session, without("+", words));
+    return { items: [{ text: pieces.map(({ text }) => text).join("") }] };
+  }
+  const flows = groupsOf(words)[0]?.map((word) => flowOf(session, word)) ?? [];
+  if (flows.length !== 1) return { items: flows.flatMap(({ items }) => items) };
+  return words.length === 1 ? flows[0] : unknownFlow();
+}
+
 function stage(session: Session, given: readonly RawWord[], input: Flow | undefined): Flow | undefined {
   const words = withoutRedirects(session, given, bare, (word) => flowOf(session, word).items[0]);
   const [head, ...rest] = words;
@@ -170,27 +183,7 @@ function stage(session: Session, given: readonly RawWord[], input: Flow | undefi
     rest.length > 0 &&
     !/^[,+]$|^-(?:replace|split|join|eq|ne|f)$/.test(bare(rest[0]));
   const name = programName(isQuotedProgram ? (flowOf(session, head).items[0]?.text ?? "") : bare(head));
-  if (!isQuotedProgram && (name === "" || /^[$[\d]/.test(bare(head)))) {
-    const flows = groupsOf(words)[0]?.map((word) => flowOf(session, word)) ?? [];
-    if (bare(rest[0]) === "+")
-      return {
-        items: [
-          {
-            text: itemsOf(
-              session,
-              words.filter((word) => bare(word) !== "+"),
-            )
-              .map(({ text }) => text)
-              .join(""),
-          },
-        ],
-      };
-    return flows.length === 1
-      ? rest.length === 0
-        ? flows[0]
-        : unknownFlow()
-      : { items: flows.flatMap(({ items }) => items) };
-  }
+  if (!isQuotedProgram && (name === "" || /^[$[\d]/.test(bare(head)))) return expression(session, words);
   const built = construct(session, name, words, input);
   if (built !== false) return built;
 
@@ -205,19 +198,17 @@ function stage(session: Session, given: readonly RawWord[], input: Flow | undefi
   }
   const before = session.steps.length;
   const cmdlet = cmdletOf(session, rest, input);
-  if (cmdlet.parameters.has("whatif")) return undefined;
+  const afterArguments = session.steps.length;
   const result = runCmdlet(name, cmdlet);
+  // To any other program, `-w` is a flag of its own and not short for -WhatIf.
+  if (result !== false && cmdlet.parameters.has("whatif")) {
+    session.steps.length = afterArguments;
+    return undefined;
+  }
   if (result !== false) return result;
 
   session.steps.length = before;
-  const argv = external(
-    session,
-    name,
-    itemsOf(
-      session,
-      rest.filter((word) => bare(word) !== ","),
-    ),
-  );
+  const argv = external(session, name, itemsOf(session, without(",", rest)));
   if (!argv) return undefined;
   const fed = input?.command ?? (input?.items[0] && commandLine(["echo", input.items[0]]));
   return say(
