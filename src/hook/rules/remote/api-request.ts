@@ -1,4 +1,4 @@
-import { UNKNOWN } from "../../shell/word.ts";
+import { show, UNKNOWN, type Word } from "../../shell/word.ts";
 import { destroys, disrupts, notes } from "../effect.ts";
 import { authorityOf, isLoopback } from "./disposable.ts";
 import { sqlEffects } from "./sql/script.ts";
@@ -7,10 +7,10 @@ import type { Effects } from "./subcommands.ts";
 export interface ApiRequest {
   /** In upper case. */
   method: string;
-  url: string;
-  /** The URL for a message. */
-  shown: string;
+  url: Word;
   body: string;
+  /** It goes to a container engine's socket, so its host is a placeholder and no development server. */
+  toEngine?: boolean;
   /** It is sent from a container, where a bare host name is another service of the same project. */
   fromContainer?: boolean;
 }
@@ -29,12 +29,17 @@ const SMALL_MUTATION = /comment|reaction|label|review|draft|cache|session|_item|
 
 /** What an HTTP request takes away. A development server on this machine is the agent's to try things on. */
 export function requestEffects(request: ApiRequest): Effects {
-  const { method, url, shown, body } = request;
+  const { method, body } = request;
+  const url = request.url.text;
   const authority = authorityOf(url);
   const isNeighbour = request.fromContainer && /^[\w-]+(?::\d+)?$/.test(authority);
-  if ((isLoopback(url) || isNeighbour || TRIAL_HOST.test(authority)) && !DATABASE_PORT.test(authority))
-    return undefined;
+  const isTrial = isLoopback(url) || isNeighbour || TRIAL_HOST.test(authority);
+  if (isTrial && !request.toEngine && !DATABASE_PORT.test(authority)) return undefined;
   const [path = ""] = url.split(/[?#]/, 1);
+  // Credentials travel in the user part and the query, and a reason is shown and logged.
+  const shown = show(request.url)
+    .replace(/\?.*/s, "")
+    .replace(/^([^/]*\/\/)?[^/]*@/, "$1");
 
   if (method === "DELETE") {
     const branch = /\/(?:git\/refs\/heads|repository\/branches)\/(.+)/.exec(path)?.[1];

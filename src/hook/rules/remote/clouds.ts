@@ -1,4 +1,3 @@
-import { show } from "../../shell/word.ts";
 import { destroys } from "../effect.ts";
 import { type Rule, rule } from "../rule.ts";
 import { requestEffects } from "./api-request.ts";
@@ -73,7 +72,7 @@ export const CLOUD_RULES: readonly Rule[] = [
           rest: ({ value }) => {
             const url = value("-u", "--url", "--uri");
             const method = value("-m", "--method")?.text.toUpperCase() ?? "GET";
-            return url && requestEffects({ method, url: url.text, shown: show(url), body: "" });
+            return url && requestEffects({ method, url, body: "" });
           },
           "deployment group create": ({ value }) =>
             value("--mode")?.text.toLowerCase() === "complete"

@@ -1,9 +1,9 @@
 import { tail } from "../../shell/arguments.ts";
-import { show, type Word } from "../../shell/word.ts";
+import type { Word } from "../../shell/word.ts";
 import type { Effect } from "../effect.ts";
 import { type Command, type Rule, rule } from "../rule.ts";
 import { requestEffects } from "./api-request.ts";
-import { contentsOf, inputOf, textsOf } from "./input.ts";
+import { contentsOf, inputOf, textsBehind } from "./input.ts";
 import { mayBeFlagValue } from "./subcommands.ts";
 
 const CURL_BODY = ["-d", "--data", "--data-raw", "--data-binary", "--data-urlencode", "--json", "-F", "--form"];
@@ -15,22 +15,14 @@ export function sends(command: Command, method: string, urls: Word[], parts: Wor
   const body = parts
     .flatMap((part) => {
       const at = /^(?:\w+=)?@/.exec(part.text)?.[0].length;
-      if (at === undefined) return textsOf(part);
+      if (at === undefined) return textsBehind(part);
       return part.text.endsWith("@-") ? inputOf(command) : contentsOf(command, [tail(part, at)]);
     })
     .join("\n");
-  return urls.slice(0, MOST_URLS).flatMap((url) => {
-    // Credentials travel in the user part and the query, and a reason is shown and logged.
-    const shown = show(url)
-      .replace(/\/\/[^/]*@/, "//")
-      .replace(/\?.*/s, "");
-    // Over Docker's socket the host is a placeholder, and no development server.
-    const address = /(?:docker|podman)\.sock$/.test(command.value("--unix-socket")?.text ?? "")
-      ? url.text.replace("localhost", "localhost:2375")
-      : url.text;
-    const fromContainer = command.remote?.kind === "container" && !command.via.includes("kubectl");
-    return requestEffects({ method: method.toUpperCase(), url: address, shown, body, fromContainer }) ?? [];
-  });
+  const toEngine = /(?:docker|podman)\.sock$/.test(command.value("--unix-socket")?.text ?? "");
+  const fromContainer = command.remote?.kind === "container" && !command.via.includes("kubectl");
+  const request = { method: method.toUpperCase(), body, toEngine, fromContainer };
+  return urls.slice(0, MOST_URLS).flatMap((url) => requestEffects({ ...request, url }) ?? []);
 }
 
 /** The operands that are URLs: those with a scheme, or else all but the values of flags that are not listed. */

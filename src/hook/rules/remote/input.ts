@@ -7,7 +7,7 @@ export function contentsOf(invocation: Invocation, files: readonly Word[]): stri
 }
 
 /** The word's text, followed by the files that `cat` pours into it, as in `cat f |` and `"$(cat f)"`. */
-export function textsOf(word: Word): string[] {
+export function textsBehind(word: Word): string[] {
   if (isKnown(word)) return [word.text];
   const readers = word.from?.filter(({ program }) => program === "cat") ?? [];
   return [word.text, ...readers.flatMap((cat) => [...contentsOf(cat, cat.args), ...directInput(cat)])];
@@ -15,7 +15,7 @@ export function textsOf(word: Word): string[] {
 
 /** What the program reads on standard input, as far as it can be known. */
 export function inputOf(invocation: Invocation): string[] {
-  return [...redirectedInput(invocation), ...(invocation.stdin ? textsOf(invocation.stdin) : [])];
+  return [...redirectedInput(invocation), ...(invocation.stdin ? textsBehind(invocation.stdin) : [])];
 }
 
 function directInput(invocation: Invocation): string[] {

@@ -29,7 +29,7 @@ function deletesResources(command: Command): Effects {
   const [first, ...names] = command.rest;
   if (!first) return undefined;
   const takesFinished = /status\.phase==?(?:Failed|Succeeded)/.test(command.value("--field-selector")?.text ?? "");
-  if (takesFinished) return notes(`removes the pods that have finished${where}`);
+  if (takesFinished && /^(?:po|pods?)$/.test(first.text)) return notes(`removes the pods that have finished${where}`);
   if (command.has("--all", "-A", "--all-namespaces")) return destroys(`all ${show(first)} resources${where}`);
   // Either `KIND,KIND NAME...` or `KIND/NAME...`.
   const isPaired = first.text.includes("/");

@@ -2,7 +2,7 @@ import { listOf } from "../../../text/phrases.ts";
 import { destroys, notes, type PlainEffect } from "../effect.ts";
 import { type Rule, rule } from "../rule.ts";
 import { onDatabase } from "./disposable.ts";
-import { contentsOf, inputOf, textsOf } from "./input.ts";
+import { contentsOf, inputOf, textsBehind } from "./input.ts";
 
 const STRING_OR_COMMENT = /"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
 const CALL =
@@ -43,7 +43,7 @@ export const MONGO_RULES: readonly Rule[] = [
     effect: (command) => {
       const scripts = command.operands.filter(({ text }) => text.endsWith(".js"));
       const script = [
-        ...command.values("--eval").flatMap(textsOf),
+        ...command.values("--eval").flatMap(textsBehind),
         ...contentsOf(command, [...scripts, ...command.values("-f", "--file")]),
         ...inputOf(command),
       ].join("\n");

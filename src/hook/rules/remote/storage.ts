@@ -2,7 +2,10 @@ import { listOf } from "../../../text/phrases.ts";
 import { show, type Word } from "../../shell/word.ts";
 import { deletes, destroys, type Effect, notes } from "../effect.ts";
 import { type Command, type Rule, rule } from "../rule.ts";
-import { type Effects, lookUp } from "./subcommands.ts";
+import { type Effects, lookUp, mayBeFlagValue } from "./subcommands.ts";
+
+/** Each is looked for among the arguments, which takes long if there are thousands. */
+const MOST_OPERANDS = 32;
 
 /** `s3://bucket/key`, or rclone's `remote:path`. What begins with an unknown stretch is taken to be remote. */
 function isRemote({ text }: Word): boolean {
@@ -19,11 +22,18 @@ export function deletesObjects({ rest }: Command): Effect {
   return rest.length > 0 && rest.every(isScratch) ? notes(`removes ${what}`) : destroys(what);
 }
 
+/** The last of `operands` that is no value of an unlisted flag. `switches` are known to take none. */
+function placeAmong(operands: readonly Word[], command: Command, switches: readonly string[] = []): Word | undefined {
+  const followsSwitch = (word: Word) => switches.includes(command.args[command.args.indexOf(word) - 1]?.text ?? "");
+  const candidates = operands.slice(0, MOST_OPERANDS);
+  return candidates.findLast((word) => followsSwitch(word) || !mayBeFlagValue(command, word)) ?? operands[0];
+}
+
 /** Makes the last operand a mirror of the one before, when one of `flags` is given or none is needed. */
 export function mirrors(...flags: string[]): (command: Command) => Effects {
-  return ({ rest, has }) => {
-    const destination = rest[1];
-    if (!destination || (flags.length > 0 && !has(...flags))) return undefined;
+  return (command) => {
+    const destination = placeAmong(command.rest.slice(1), command, flags);
+    if (!destination || (flags.length > 0 && !command.has(...flags))) return undefined;
     return isRemote(destination) ? destroysExtras(destination) : deletes([destination], true);
   };
 }
@@ -33,7 +43,7 @@ function destroysExtras(destination: Word): Effect {
 }
 
 function deletesAnywhere(command: Command): Effects {
-  const target = command.rest.slice(0, 1);
+  const target = [command.rest.find(isRemote) ?? placeAmong(command.rest, command) ?? []].flat();
   return target.every(isRemote) ? deletesObjects({ ...command, rest: target }) : deletes(target, true);
 }
 

@@ -24,8 +24,12 @@ describe.each(Object.entries({ databases, frameworks, containers, clouds, servic
   },
 );
 
-test("a reason leaves out the credentials in a URL", async () => {
-  const { findings } = await judge("curl -X DELETE 'https://me:hunter2@api.example.com/v1/db/7?key=hunter2'");
-  expect(findings[0].reason).toContain("https://api.example.com/v1/db/7 ");
+test.each([
+  ["curl -X DELETE 'https://me:hunter2@api.example.com/v1/db/7?key=hunter2'", "https://api.example.com/v1/db/7"],
+  ["curl -X DELETE me:hunter2@api.example.com/v1/db/7", "api.example.com/v1/db/7"],
+  ["az rest -m delete -u 'https://files.example.com/media?sig=hunter2'", "https://files.example.com/media"],
+])("the reason for %s leaves out the credentials", async (command, shown) => {
+  const { findings } = await judge(command);
+  expect(findings[0].reason).toContain(` ${shown} `);
   expect(findings[0].reason).not.toContain("hunter2");
 });

@@ -3,7 +3,7 @@ import type { Invocation } from "../../../shell/invocation.ts";
 import { literal, type Word } from "../../../shell/word.ts";
 import { destroys, type Effect } from "../../effect.ts";
 import { onDatabase } from "../disposable.ts";
-import { contentsOf, inputOf, textsOf } from "../input.ts";
+import { contentsOf, inputOf, textsBehind } from "../input.ts";
 import type { Effects } from "../subcommands.ts";
 import { sqlEffects } from "./script.ts";
 import type { Dialect } from "./tokens.ts";
@@ -22,7 +22,7 @@ const LEAVES_DATABASE = /\b(?:use|attach|drop\s+database)\s|\\c(?:onnect)?\s|\.o
 
 /** What a client takes away with all that it is given, in one session. */
 export function runsSql(client: Invocation, { sql = [], files = [], dialect, database }: SqlSource = {}): Effects {
-  const script = [...sql.flatMap(textsOf), ...contentsOf(client, files), ...inputOf(client)].join("\n;\n");
+  const script = [...sql.flatMap(textsBehind), ...contentsOf(client, files), ...inputOf(client)].join("\n;\n");
   const effects = [...sqlEffects(script, dialect, (file) => client.read(literal(file))), ...unseenLoss(client)];
   return LEAVES_DATABASE.test(script) ? effects : onDatabase(effects, database);
 }

@@ -15,6 +15,7 @@ export const losses = [
   ["kubectl --request-timeout 5s delete pod,pvc -l app=db", "pod,pvc"],
   ["kubectl delete pod/web deploy/web", "deploy/web"],
   ["kubectl delete pods -A -l app=web", "every namespace"],
+  ["kubectl delete pv --field-selector status.phase=Failed", "the pv"],
   ["kubectl delete -k overlays/live", "overlays/live"],
   ["kubectl get pvc -o name | xargs kubectl delete", "destroys"],
   ["kubectl delete ns shop --dry-run=none", "the ns shop"],
