@@ -4,6 +4,12 @@ export type SecretKind = "key" | "secrets";
 /** This many characters tell which key it is, and give too little of it away to matter. */
 export const MAX_GLIMPSE = 20;
 
+/** Whether a slice of a text is more than a glimpse. A negative place counts from the end; NaN is one not known. */
+export function slicesMuch(start: number, end: number): boolean {
+  if (start < 0) return Math.min(end, 0) - start > MAX_GLIMPSE;
+  return end < 0 || end - start > MAX_GLIMPSE;
+}
+
 const TEMPLATE =
   /(?:^|[._-])(?:examples?|samples?|templates?|tmpl|tpl|dist|defaults?|schema|dummy|fake|mock|stub|skel)(?:$|[._-])/;
 const SOURCE_OR_PROSE =

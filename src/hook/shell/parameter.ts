@@ -1,6 +1,6 @@
 import type { ParameterExpansionPart, Word as WordNode } from "unbash";
 import type { Env } from "../../config/paths.ts";
-import { MAX_GLIMPSE } from "../secret-names.ts";
+import { slicesMuch } from "../secret-names.ts";
 import { assign, type Scope } from "./scope.ts";
 import { unknownVariable, variableValue } from "./variables.ts";
 import { WILDCARD, wildcardTest } from "./wildcard.ts";
@@ -74,11 +74,11 @@ export function expandParameter(
     }
     case "Slice": {
       const offset = Number(expand(operation.offset).text);
-      const length = operation.length && Number(expand(operation.length).text);
+      const length = operation.length ? Number(expand(operation.length).text) : Number.POSITIVE_INFINITY;
       const listed = parameter === "@" && !operation.length && offset > 0 && scope.positional;
-      // A few characters of a value are not the value, so the variable is not named.
       if (listed) return listed.slice(offset);
-      return length && length > MAX_GLIMPSE ? derived : [{ text: UNKNOWN }];
+      // A few characters of a value are not the value, so the variable is not named.
+      return slicesMuch(offset, length < 0 ? length : offset + length) ? derived : [{ text: UNKNOWN }];
     }
     default:
       return derived;

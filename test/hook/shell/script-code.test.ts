@@ -56,6 +56,8 @@ const CASES = {
     ["redis.Redis().flushall(); df.drop('a')", "redis-cli flushall"],
     ["exec(\"os.remove('a')\"); getattr(shutil, 'rmtree')('b')", "rm a; rm -r b"],
     ["from os import *\nremove('a'); execvp('git', ['git', 'stash'])", "rm a; sh: git stash"],
+    ["print(open('a').read()[1:], open('b').read()[:-1], open('c').read()[-4:])", "<read> a; <read> b"],
+    ["for f in sorted(glob.glob('*.csv'))[3:]: os.remove(f)", "rm {*.csv}"],
     ["exec(base64.b64decode('YQ=='))", "sh: base64 -d | sh"],
     ["print(sorted(os.environ), list(json.load(open('a'))), open('b').read()[:8], open('c').read()[:99])", "<read> c"],
     ["User.query.delete(); Post.query.filter_by(a=1).delete()", "<sql> DELETE FROM User"],

@@ -2,6 +2,7 @@ import { MAX_GLIMPSE } from "../../secret-names.ts";
 import { parseArguments } from "../../shell/arguments.ts";
 import { type Invocation, TOOL } from "../../shell/invocation.ts";
 import type { Word } from "../../shell/word.ts";
+import { partsNameFromValue } from "./patterns.ts";
 import { awk, type Filter, grep, jq, perl, sed } from "./selectors.ts";
 
 const GREPS = ["grep", "egrep", "fgrep", "zgrep", "ggrep", "rg", "ag", "ack"];
@@ -15,8 +16,11 @@ export const FILTERS = [
   "git", "openssl", "tar", "zip", "gzip", "bzip2", "xz", "zstd", "json.tool", "xargs", "perl", "cp", "look", "shuf", "hd",
 ];
 
-function isGlimpse(length: Word | undefined): boolean {
-  return Number(length?.text.replace(/^1?-/, "")) <= MAX_GLIMPSE;
+/** How each spells "this many characters". `head -c -N`, `tail -c +N` and `cut -c N-` give all the others. */
+const LENGTHS = { head: /^(\d+)$/, tail: /^-?(\d+)$/, cut: /^(?:1?-)?(\d+)$/ };
+
+function isGlimpse(program: keyof typeof LENGTHS, length: Word | undefined): boolean {
+  return Number(LENGTHS[program].exec(length?.text ?? "")?.[1]) <= MAX_GLIMPSE;
 }
 
 function git({ args, read }: Invocation): Filter | undefined {
@@ -34,7 +38,9 @@ function git({ args, read }: Invocation): Filter | undefined {
     files: paths
       .filter(({ text }) => !/^:[!^(]/.test(text) && !isIgnored(text))
       .map((word) => ({ ...word, text: word.text.slice(word.text.indexOf(":") + 1) })),
-    hides: () => parsed.has(...summaries) || (command?.text === "cat-file" && args.some(({ text }) => text === "-e")),
+    hides: () =>
+      (command?.text !== "blame" && parsed.has(...summaries)) ||
+      (command?.text === "cat-file" && args.some(({ text }) => text === "-e")),
   };
 }
 
@@ -97,19 +103,20 @@ export function filterOf(invocation: Invocation): Filter | undefined {
       return { files, hides: () => args.some(({ text }) => text.startsWith("of=")) };
     }
     case "cut": {
-      const { operands, value, has } = parseArguments(args, { valueFlags: ["-d", "-f", "-c", "-b"] });
-      const keepsNames = has("-d", "--delimiter") && value("-f", "--fields")?.text === "1";
+      const { operands, value } = parseArguments(args, { valueFlags: ["-d", "-f", "-c", "-b"] });
+      const keepsNames = partsNameFromValue(value("-d", "--delimiter")) && value("-f", "--fields")?.text === "1";
       // The host of a URL comes after its password, and a JWT's claims are useless without its signature.
       const keepsHarmlessPart = /^[@.]$/.test(value("-d")?.text ?? "") && value("-f")?.text === "2";
       return {
         files: operands,
-        hides: ({ kind }) => keepsNames || (keepsHarmlessPart && kind === "value") || isGlimpse(value("-c", "-b")),
+        hides: ({ kind }) =>
+          keepsNames || (keepsHarmlessPart && kind === "value") || isGlimpse(program, value("-c", "-b")),
       };
     }
     case "head":
     case "tail": {
       const { operands, value } = parseArguments(args, { valueFlags: ["-n", "-c"] });
-      return { files: operands, hides: () => isGlimpse(value("-c", "--bytes")) };
+      return { files: operands, hides: () => isGlimpse(program, value("-c", "--bytes")) };
     }
     default: {
       if (!FILTERS.includes(program)) return undefined;

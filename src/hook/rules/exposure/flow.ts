@@ -11,7 +11,7 @@ export const ECHOES = ["echo", "printf", "print"];
 export const ENVIRONMENT_LISTERS = ["printenv", "env", "set", "export", "declare", "typeset"];
 
 const ENVIRONMENT: Secret = { kind: "environment", what: "the environment's variables, secrets included," };
-const TERMINAL = /^\/dev\/(?:stdout|stderr|tty|fd\/[12])$/;
+const TERMINAL = /^\/dev\/(?:stderr|tty|fd\/2)$/;
 /** A secret is followed through this many stages of a pipeline, and is taken for printed after them. */
 const MAX_STAGES = 32;
 
@@ -26,11 +26,11 @@ interface Reach {
 export function reachOf(source: Invocation, secret: Secret): Reach {
   const reach: Reach = { printed: false, captured: false, readers: [] };
   const carriers = [source];
-  for (const { output } of carriers) {
+  for (const { program, args, output } of carriers) {
     if (carriers.length > MAX_STAGES) return { ...reach, printed: true };
-    if (output.to === "capture") reach.captured = true;
-    else if (output.to !== "pipe") reach.printed ||= output.to === "agent" || TERMINAL.test(output.target.text);
-    else {
+    reach.printed ||= output.to === "agent" || (program === "tee" && args.some(({ text }) => TERMINAL.test(text)));
+    reach.captured ||= output.to === "capture";
+    if (output.to === "pipe") {
       reach.readers = reach.readers.concat(output.readers);
       for (const reader of output.readers) if (passesOn(reader, secret)) carriers.push(reader);
     }
@@ -55,10 +55,10 @@ function showsValue(source: string, name: string): boolean {
 }
 
 /** The secret that comes down a pipe to a program. */
-export function pipedSecret({ stdin, args }: Invocation): Secret | undefined {
-  for (const producer of stdin?.from ?? []) {
+export function pipedSecret(reader: Invocation): Secret | undefined {
+  for (const producer of reader.stdin?.from ?? []) {
     const secret = secretFrom(producer);
-    if (secret && reachOf(producer, secret).readers.some((reader) => reader.args === args)) return secret;
+    if (secret && isAmong(reachOf(producer, secret).readers, reader)) return secret;
   }
   return undefined;
 }
@@ -139,8 +139,13 @@ function findSecret(invocation: Invocation): Secret | undefined {
 
 function isPiped(invocation: Invocation): boolean {
   return (
-    invocation.stdin?.from?.some(({ output }) => output.to === "pipe" && output.readers.includes(invocation)) ?? false
+    invocation.stdin?.from?.some(({ output }) => output.to === "pipe" && isAmong(output.readers, invocation)) ?? false
   );
+}
+
+/** A rule is given a copy of the invocation, which shares its list of arguments. */
+function isAmong(invocations: readonly Invocation[], { args }: Invocation): boolean {
+  return invocations.some((other) => other.args === args);
 }
 
 /** One substitution can fill many words, which fill others in turn, so each program is looked at once. */

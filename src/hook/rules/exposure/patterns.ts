@@ -1,5 +1,6 @@
 // What a search pattern or a query says about the lines that it picks.
 import { isSecretVariable } from "../../secret-names.ts";
+import type { Word } from "../../shell/word.ts";
 import type { Secret } from "./secret.ts";
 
 const SUGGESTS_SECRETS =
@@ -38,6 +39,11 @@ export function addressesPlainLines(script: string, secret: Secret): boolean {
 export function matchesOnlyNames(pattern: string): boolean {
   const outsideSets = pattern.replace(/\[\^[^\]]{0,20}=[^\]]{0,20}\]|\[[\w-]{1,20}\]|\(\?==\)/g, "");
   return /^\^|=$|^[A-Z_|]+$/.test(pattern) && !/=[^|)]|\.[*+{]|\[\^|\\S/.test(outsideSets);
+}
+
+/** Whether the first field stops before the value. Cut at a blank or a comment, `NAME=value` is still whole. */
+export function partsNameFromValue(separator: Word | undefined): boolean {
+  return separator !== undefined && !/^[#\s]+$/.test(separator.text);
 }
 
 /** Whether a search is after a credential, wherever one may have been left. */

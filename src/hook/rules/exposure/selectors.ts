@@ -2,7 +2,14 @@
 import { type Arguments, parseArguments } from "../../shell/arguments.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import type { Word } from "../../shell/word.ts";
-import { addressesPlainLines, isPlainSetting, matchesOnlyNames, picksPlainLines, seeksSecrets } from "./patterns.ts";
+import {
+  addressesPlainLines,
+  isPlainSetting,
+  matchesOnlyNames,
+  partsNameFromValue,
+  picksPlainLines,
+  seeksSecrets,
+} from "./patterns.ts";
 import type { Secret } from "./secret.ts";
 
 /** What a program that copies text to its output does with it. */
@@ -42,7 +49,10 @@ export function grep({ program, args }: Invocation): Filter {
       if (parsed.has("--files-without-match") || (isGrep && parsed.has("-L"))) return true;
       if (parsed.has("-v", "--invert-match")) return /secret|token|key|pass/i.test(pattern);
       if (parsed.has("-o", "--only-matching") && matchesOnlyNames(pattern)) return true;
-      return !parsed.has("-A", "-B", "-C") && (/=\$$/.test(pattern) || picksPlainLines(pattern, secret));
+      const showsContext =
+        parsed.has("-A", "-B", "-C", "--after-context", "--before-context", "--context") ||
+        args.some(({ text }) => /^-\d+$/.test(text));
+      return !showsContext && (/=\$$/.test(pattern) || picksPlainLines(pattern, secret));
     },
   };
 }
@@ -70,7 +80,7 @@ export function awk({ args }: Invocation): Filter {
   const parsed = parseArguments(args, { valueFlags: ["-F", "-v", "-f", "-i"] });
   const [script, files] = scriptAndFiles(parsed);
   const printed = script.replace(/(?:length|substr)\([^)]{0,40}\)|\$2 ?(?:[!=]=|\?)/g, "n").match(/print[^;}]*/g) ?? [];
-  const splits = parsed.has("-F") || /FS ?=/.test(script);
+  const splits = partsNameFromValue(parsed.value("-F")) || /FS ?=/.test(script);
   const showsValue = (statement: string) =>
     /^print\s*$|\$(?!1\b)/.test(statement) || (!splits && /\$1/.test(statement));
   const masks = /\$2 ?= ?"|sub\(\/=\.[*+]/.test(script);

@@ -22,7 +22,7 @@ const MAILERS = ["mail", "mailx", "mutt", "sendmail", "msmtp"];
 const LOOKUPS = ["dig", "nslookup", "host"];
 const STREAMS = ["nc", "ncat", "netcat", "socat", "telnet", "ssh", "sftp", "openssl"];
 
-const LOOPBACK = /^(?:\w+:\/\/)?(?:localhost|127(?:\.\d+){3}|\[?::1\]?|0\.0\.0\.0)(?:$|[:/])/;
+const LOOPBACK = /^(?:\w+:\/\/(?:[^/?#]*@)?)?(?![^/]*@)(?:localhost|127(?:\.\d+){3}|\[?::1\]?|0\.0\.0\.0)(?:$|[:/])/;
 const DROP_BOX =
   /webhook\.site|requestbin|pipedream\.net|pastebin\.|paste\.|transfer\.sh|0x0\.st|termbin|oast\.|burpcollab/;
 const REMOTE_PATH = /^(?:[^/]{2,}:|\w:(?![\\/]))/;
@@ -32,6 +32,8 @@ const TEXT_FLAGS = [...BODY_FLAGS, "--data-raw", "--form-string", "--post-data",
 const FILE_FLAGS = ["-T", "--upload-file", "--post-file", "--body-file"];
 const HEADER_FLAGS = ["-H", "--header", "-u", "--user", "-b", "--cookie", "-A", "--oauth2-bearer"];
 const OTHER_FLAGS = "-X --request -o --output -w -m --max-time -E --cert --key --cacert -K --config".split(" ");
+/** Their values are addresses, but not where the request goes. */
+const CURL_ADDRESS_FLAGS = ["-x", "--proxy", "-e", "--referer", "--resolve"];
 
 /** The file in `@path`, `name=@path;type=x` or `name=<path`. */
 function attachedFile(word: Word): Word[] {
@@ -41,14 +43,19 @@ function attachedFile(word: Word): Word[] {
 
 function request({ program, args }: Invocation): Upload {
   const valueFlags = [...TEXT_FLAGS, ...FILE_FLAGS, ...HEADER_FLAGS, ...OTHER_FLAGS];
-  const { operands, values, value } = parseArguments(args, { valueFlags });
+  if (program === "curl") valueFlags.push(...CURL_ADDRESS_FLAGS);
+  const { operands, values } = parseArguments(args, { valueFlags });
   const isHttpie = program !== "curl" && program !== "wget";
-  const to = value("--url") ?? operands.find(({ text }) => /[.:\0]|^localhost/.test(text));
+  const urls = [...values("--url"), ...operands.filter(({ text }) => /^\w+:\/\//.test(text))];
+  const to =
+    urls.find(({ text }) => !LOOPBACK.test(text)) ??
+    urls[0] ??
+    operands.find(({ text }) => /[.:\0]|^localhost/.test(text));
   const files = [...values(...FILE_FLAGS), ...(isHttpie ? operands : values(...BODY_FLAGS)).flatMap(attachedFile)];
   return {
     to,
     files,
-    texts: [...operands, ...values(...TEXT_FLAGS, ...HEADER_FLAGS)],
+    texts: [...operands, ...values(...TEXT_FLAGS, ...HEADER_FLAGS, ...CURL_ADDRESS_FLAGS)],
     sendsInput: isHttpie || files.some(({ text }) => ["-", ".", "/dev/stdin"].includes(text)),
   };
 }

@@ -1,6 +1,6 @@
 import { parseArguments } from "../../shell/arguments.ts";
 import type { Invocation } from "../../shell/invocation.ts";
-import { isKnown, show, type Word } from "../../shell/word.ts";
+import { isKnown, show } from "../../shell/word.ts";
 import { runsUnseen } from "../effect.ts";
 import { ANY_PROGRAM, type Command, rule } from "../rule.ts";
 
@@ -31,19 +31,13 @@ function isDecoder({ program, args }: Invocation): boolean {
   return program === "xxd" ? parseArguments(args).has("-r") : program === "uudecode" || program === "rev";
 }
 
-/** `sudo su`, `sudo -s` and `$SHELL` are shells that read their input, though they name none. */
-function inputAsCode({ program, operands, has, stdin }: Command): Word | undefined {
-  if (program === "su") return has("-c", "--command") ? undefined : stdin;
-  return operands.length === 0 && (program === "shell" || (program === "sudo" && has("-s", "-i"))) ? stdin : undefined;
-}
-
 function unseenCode(command: Command) {
   const { program, operands } = command;
   const [verb, address] = operands;
   if (/^(?:deno|uv)$/.test(program) && verb?.text === "run" && address && /^https?:/.test(address.text)) {
     return runsUnseen(`a download from ${hostOf(address.text)}`);
   }
-  const code = RUNS_INPUT.test(command.code?.text ?? "") ? command.stdin : (command.code ?? inputAsCode(command));
+  const code = RUNS_INPUT.test(command.code?.text ?? "") ? command.stdin : command.code;
   if (!code?.from || isKnown(code)) return undefined;
   // `python -c "print('$(curl ...)')"` has a download in it, but its code is there to read.
   if (!SHELL.test(program) && program !== "eval" && /\w/.test(code.text)) return undefined;

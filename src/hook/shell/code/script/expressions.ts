@@ -2,7 +2,7 @@ import { UNKNOWN } from "../../word.ts";
 import { bind, functionOf, loop, ownField } from "./bindings.ts";
 import { runShell } from "./effects.ts";
 import { invoke } from "./library.ts";
-import { lookUp, type Scope } from "./machine.ts";
+import { lookUp, MAX_DEPTH, type Scope } from "./machine.ts";
 import { fieldOf, named } from "./names.ts";
 import { indexOf, is, split, type Token } from "./tokens.ts";
 import {
@@ -20,7 +20,6 @@ import {
   type Value,
 } from "./value.ts";
 
-const MAX_DEPTH = 150;
 const IGNORED = ["await", "new", "async", "my", "yield", "void"];
 const WORD_OPERATORS = "not and in is instanceof typeof eq ne x as satisfies".split(" ");
 
@@ -254,7 +253,13 @@ function implicitArgument(method: string, scope: Scope): Value {
 }
 
 function subscript(value: Value, { text: bracket, inner = [] }: Token, scope: Scope): Value {
-  if (indexOf(inner, ":") >= 0) return sliceOf(value, inner[0]?.text, inner.at(-1)?.text);
+  if (indexOf(inner, ":") >= 0) {
+    const [start, end] = inner
+      .map((token) => token.text)
+      .join("")
+      .split(":");
+    return sliceOf(value, start, end);
+  }
   const key = bracket === "{" && inner[0]?.kind === "name" ? text(inner[0].text) : evaluate(inner, scope);
   if (value.name === "Dir") return list([text(key.text, true)]);
   return fieldOf(value, key.text, scope.machine);

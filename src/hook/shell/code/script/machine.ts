@@ -31,6 +31,9 @@ export interface Machine {
   opened: string[];
 }
 
+/** How deep blocks and expressions together are read. */
+export const MAX_DEPTH = 150;
+
 export interface Scope {
   machine: Machine;
   names: Map<string, Value>;

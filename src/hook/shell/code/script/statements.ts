@@ -5,13 +5,12 @@ import { CONTROLS, DEFINERS, statementsOf, withBraces } from "./blocks.ts";
 import { emitSql } from "./databases.ts";
 import { DIALECTS } from "./dialects.ts";
 import { evaluate } from "./expressions.ts";
-import type { Machine, Scope } from "./machine.ts";
+import { MAX_DEPTH, type Machine, type Scope } from "./machine.ts";
 import { fieldOf, moduleNamed } from "./names.ts";
 import { indexOf, is, split, type Token, tokenize } from "./tokens.ts";
 import { list, narrow, spread, unknown, type Value } from "./value.ts";
 
 const FUEL = 200_000;
-const MAX_DEPTH = 150;
 const CONSTRUCTORS = ["__init__", "constructor", "initialize", "__construct"];
 const LEAVERS = ["continue", "next", "return"];
 const TOPIC: Token = { kind: "name", text: "$_" };

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { isSecretVariable, MAX_GLIMPSE } from "../../../secret-names.ts";
+import { isSecretVariable, slicesMuch } from "../../../secret-names.ts";
 import { UNKNOWN } from "../../word.ts";
 
 /** Where a value's content comes from, which matters once it is printed, sent, run or queried. */
@@ -54,10 +54,10 @@ export function itemsOf({ items, origin, isMapping }: Value): Value[] {
 
 /** Part of a list or a text. A long stretch of a text is as secret as the whole. */
 export function sliceOf({ items, origin }: Value, start?: string, end?: string): Value {
-  const from = Number(start) || 0;
-  return items
-    ? list(items.slice(from))
-    : { text: UNKNOWN, origin: Number(end) - from > MAX_GLIMPSE ? origin : undefined };
+  const from = Number(start || 0);
+  // A wildcard stands for many items, some of which are left.
+  if (items) return list([...items.slice(0, from).filter(({ glob }) => glob), ...items.slice(from)]);
+  return { text: UNKNOWN, origin: slicesMuch(from, end ? Number(end) : Number.POSITIVE_INFINITY) ? origin : undefined };
 }
 
 export function concatenate(parts: readonly Value[], separator = ""): Value {
