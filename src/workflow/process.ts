@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import type { Readable } from "node:stream";
 import type { Env } from "../config/paths.ts";
+import { maskSecrets } from "../text/mask-secrets.ts";
 import { count } from "../text/phrases.ts";
 import { Problem } from "../text/problem.ts";
 
@@ -24,6 +25,7 @@ export interface Exit {
 }
 
 const MAX_OUTPUT_MB = 128;
+const MASKED_CHARACTERS = 65_536;
 const GRACE_SECONDS = 2;
 
 // The watcher reads a pipe that only vf holds, so the group ends with vf even after `kill -9`.
@@ -105,4 +107,9 @@ export async function runProcess(argv: readonly string[], options: ProcessOption
 export function tailOf(output: string, characters = 4000): string {
   const text = Bun.stripANSI(output.slice(-4 * characters)).trim();
   return text.length > characters ? `[earlier output left out]\n${text.slice(-characters).toWellFormed()}` : text;
+}
+
+/** As `tailOf`, with secrets masked before the cut: the rest of a cut secret no longer looks like one. */
+export function maskedTailOf(output: string, characters: number): string {
+  return tailOf(maskSecrets(Bun.stripANSI(output.slice(-MASKED_CHARACTERS))), characters);
 }

@@ -2,9 +2,8 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { ClientName, EngineName } from "../../config/workflow.ts";
-import { maskSecrets } from "../../text/mask-secrets.ts";
 import { withFilesLent } from "../lend.ts";
-import { type Exit, type ProcessOptions, runProcess, shellLine, tailOf } from "../process.ts";
+import { type Exit, maskedTailOf, type ProcessOptions, runProcess, shellLine } from "../process.ts";
 import { eventsIn, type Reply } from "./client.ts";
 import { bridgeLine, CLIENTS, programOf } from "./clients.ts";
 
@@ -31,7 +30,9 @@ async function runClient(name: ClientName, call: EngineCall): Promise<Exit & Rep
     const { args, env, files = {} } = CLIENTS[name][call.role]({ ...call, scratch });
     const argv = [programOf(name, call.env) ?? name, ...args];
     const input = CLIENTS[name].quote?.(call.input) ?? call.input;
-    const exit = await withFilesLent(files, () => runProcess(argv, { ...call, input, env: { ...call.env, ...env } }));
+    const exit = await withFilesLent(call.cwd, files, () =>
+      runProcess(argv, { ...call, input, env: { ...call.env, ...env } }),
+    );
     const events = eventsIn(exit.stdout);
     // A wrapper of the user's, under the client's name, may answer in plain text.
     return { ...exit, ...(events.length > 0 ? CLIENTS[name].read(events) : { text: exit.stdout }) };
@@ -55,7 +56,7 @@ export async function callEngine(engine: EngineName, request: EngineCall): Promi
   const reply = await (engine === "bridge" ? runBridge(call) : runClient(engine, call));
   const { text = "", error, tokens = 0, costUsd = 0 } = reply;
   const how = reply.failure ?? (error && "failed");
-  const words = how && maskSecrets(tailOf(error ?? (reply.stderr || text), 800));
+  const words = how && maskedTailOf(error ?? (reply.stderr || text), 800);
   const failure = how ? `${titleOf(engine)} ${how}${words && `: ${words}`}` : undefined;
   return { text: text.trim(), failure, tokens, costUsd };
 }

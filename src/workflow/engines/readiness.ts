@@ -1,7 +1,7 @@
 import { CLIENT_NAMES, type ClientName, ENGINE_NAMES, type EngineName } from "../../config/workflow.ts";
 import { oneLine } from "../../text/printable.ts";
 import { Problem } from "../../text/problem.ts";
-import { runProcess, type Site, tailOf } from "../process.ts";
+import { maskedTailOf, runProcess, type Site } from "../process.ts";
 import { callEngine } from "./call.ts";
 import { bridgeLine, CLIENTS, programOf } from "./clients.ts";
 
@@ -29,7 +29,7 @@ async function probeClient(name: ClientName, site: Site): Promise<EngineStatus> 
     runProcess([programOf(name, site.env) ?? name, ...args], { ...site, timeoutSeconds: PROBE_SECONDS });
   const { failure, stdout, stderr } = await run("--version");
   if (failure) {
-    const words = oneLine(tailOf(stderr || stdout, 300));
+    const words = oneLine(maskedTailOf(stderr || stdout, 300));
     return { name, level: "probe-failed", reason: `\`${name} --version\` ${failure}${words && `: ${words}`}` };
   }
   const version = /\d+\.\d+\.\d+/.exec(stdout)?.[0];

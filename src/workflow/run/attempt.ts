@@ -1,5 +1,4 @@
 import { join, relative } from "node:path";
-import { maskSecrets } from "../../text/mask-secrets.ts";
 import { listOf } from "../../text/phrases.ts";
 import { oneLine } from "../../text/printable.ts";
 import { Problem } from "../../text/problem.ts";
@@ -10,7 +9,7 @@ import { type Answer, callEngine } from "../engines/call.ts";
 import { engineOf, unitReviewer } from "../engines/choose.ts";
 import { askGit } from "../git.ts";
 import { withFilesLent } from "../lend.ts";
-import { tailOf } from "../process.ts";
+import { maskedTailOf } from "../process.ts";
 import { goalOf, taskOf, workPrompt } from "../prompts.ts";
 import { outsideScope } from "../state/graph.ts";
 import type { Unit } from "../state/schema.ts";
@@ -74,7 +73,7 @@ async function work(job: Job, label: string, findings: string | undefined): Prom
   const call = { ...tree.site, role: "work", input, timeoutSeconds: run.workflow.workTimeoutSeconds } as const;
   let answer: Answer;
   try {
-    answer = await withFilesLent(guardSettings(run, tree), () => callEngine(engine, call));
+    answer = await withFilesLent(tree.site.cwd, guardSettings(run, tree), () => callEngine(engine, call));
   } finally {
     job.commit = await tree.commit(messageFor(unit));
   }
@@ -166,7 +165,7 @@ export async function attempt(job: Job, label: string, earlier: string | undefin
   if (failure) return { findings: failure };
   const change = await changeBetween(tree.site, run.branch.name, tree.base, commit);
   if (change.files.length === 0) {
-    return { findings: `the engine changed nothing${text && `, and said: ${maskSecrets(tailOf(text, 800))}`}` };
+    return { findings: `the engine changed nothing${text && `, and said: ${maskedTailOf(text, 800)}`}` };
   }
   enter(run, unit, "checking");
   const findings = (await flawIn(job, change, commit)) ?? (await check(job)) ?? (await review(job, change));
