@@ -5,7 +5,7 @@ import { orUndefined } from "../text/problem.ts";
 import { MAX_COMMAND_BYTES } from "./shell/limits.ts";
 import type { Machine } from "./shell/machine.ts";
 
-/** Loaded only for a command that runs a script or tests a file. */
+/** Loaded only for a command that runs a script, tests a file or resolves a link. */
 const fs = () => process.getBuiltinModule("node:fs");
 
 function statOf(path: string): Stats | undefined {
@@ -21,6 +21,8 @@ export function thisMachine(env: Env): Machine {
       const stats = statOf(path);
       return stats && (stats.isDirectory() ? "folder" : "file");
     },
+    targetOf: (path) =>
+      orUndefined(() => (fs().lstatSync(path).isSymbolicLink() ? fs().realpathSync(path) : undefined)),
     readScript(path) {
       const stats = statOf(path);
       // Reading a named pipe or a device could wait for ever.

@@ -14,6 +14,8 @@ export interface Files {
   isMissing(path: string): boolean;
   /** What is surely there: no earlier program may have removed it. */
   kindOf(path: string): "file" | "folder" | undefined;
+  /** Where a link that is there now leads. */
+  targetOf(path: string): string | undefined;
 }
 
 const UNPACKERS = ["tar", "unzip", "7z", "make"];
@@ -46,6 +48,7 @@ export function createFiles(machine: Machine, invocations: readonly Invocation[]
 
   return {
     readOriginal,
+    targetOf: machine.targetOf,
     read(path) {
       const pieces = written.get(path);
       if (pieces) {

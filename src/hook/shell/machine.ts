@@ -7,4 +7,6 @@ export interface Machine {
   readScript(path: string): string | undefined;
   exists(path: string): boolean;
   kindOf(path: string): "file" | "folder" | undefined;
+  /** Where a symbolic link leads in the end; undefined for anything else. */
+  targetOf(path: string): string | undefined;
 }

@@ -48,15 +48,18 @@ function mktemp({ args, cwd }: Invocation, shell: Shell): Word {
   return { text: path };
 }
 
-function fromPath({ program, args, cwd }: Invocation): Word | undefined {
-  const [path, suffix] = parseArguments(args).operands;
+function fromPath({ program, args, cwd }: Invocation, shell: Shell): Word | undefined {
+  const { operands, has } = parseArguments(args);
+  const [path, suffix] = operands;
   if (!path || !isKnown(path) || path.glob) return undefined;
   if (program === "dirname")
     return {
       text: /\/./.test(path.text) ? path.text.replace(/\/[^/]+\/?$/, "") || "/" : path.text === "/" ? "/" : ".",
     };
   if (program === "basename") return suffix ? undefined : { text: nameOf(path.text) };
-  return { text: resolvePath(cwd, path.text) };
+  const absolute = resolvePath(cwd, path.text);
+  const keepsLinks = program === "realpath" && has("-s", "--strip", "--no-symlinks");
+  return { text: keepsLinks ? absolute : resolvePath(cwd, shell.files.targetOf(absolute) ?? absolute) };
 }
 
 function git({ args, cwd }: Invocation, shell: Shell): Word | undefined {
@@ -104,7 +107,7 @@ function knownOutput(invocation: Invocation, shell: Shell): Word | undefined {
     case "basename":
     case "realpath":
     case "readlink":
-      return fromPath(invocation);
+      return fromPath(invocation, shell);
     case "which":
     case "command":
       return args.at(-1);

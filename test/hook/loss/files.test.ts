@@ -309,6 +309,10 @@ describe("links", () => {
     ["rm -rf dist/*", "high"],
     ["rm profile", "medium"],
     ["echo x > profile", "high"],
+    ['rm -rf "$(realpath dist)"', "high"],
+    ['target=$(readlink -f dist); rm -rf "$target"', "high"],
+    ['rm "$(readlink profile)"', "high"],
+    ['rm -rf "$(realpath --no-symlinks dist)"', "medium"],
   ])("%s is weighed by what it reaches: %s", async (command, tier) => {
     expect((await judgeIn(linked(), command)).tier).toBe(tier);
   });

@@ -12,6 +12,7 @@ const FILES = {
 const machine = {
   env: { HOME: "/h" },
   readScript: (path) => FILES[path],
+  targetOf: () => undefined,
   exists: (path) => machine.kindOf(path) !== undefined,
   kindOf: (path) => (FILES[path] ? "file" : ["/p", "/tmp", "/h"].includes(path) ? "folder" : undefined),
 };
