@@ -103,13 +103,16 @@ export function clamp(value: number, { min, max, fraction }: Range): number {
   return Math.min(max, Math.max(min, fraction ? value : Math.round(value)));
 }
 
-/** What one file says: the keys it sets validly, with numbers brought into range. */
+/**
+ * What one file says: the keys it sets validly, with numbers brought into range. A faulty `enabled` counts as its
+ * default, off, so that the other file cannot overrule a `"false"` in quotes.
+ */
 function readFile(file: SettingsFile | undefined): Block<Partial<Typesafe>> {
   const written = file?.data.typesafe;
   if (written === undefined) return { value: {}, problems: [] };
   const { value: read, problems } = readBlock(file, "typesafe", TypesafeSchema);
   const isSet = ([key, value]: [string, unknown]) =>
-    key === "callSites" || (isObject(written) && written[key] === value);
+    key === "callSites" || (isObject(written) && (written[key] === value || (key === "enabled" && key in written)));
   const value: Partial<Typesafe> = Object.fromEntries(Object.entries(read).filter(isSet));
   for (const key of Object.keys(RANGES) as NumberKey[]) {
     const number = value[key];

@@ -112,6 +112,11 @@ describe("the typesafe block", () => {
     );
   });
 
+  test.each(["false", "off", 0, null])("is off when one file says enabled: %j, whatever the other says", (enabled) => {
+    expect(read({ enabled: true }, { enabled }).value.enabled).toBe(false);
+    expect(read({ enabled }, { enabled: true }).value.enabled).toBe(false);
+  });
+
   test("has five legs that sum to 9 seconds, and two caps that follow from them", () => {
     expect(Object.values(HOOK_LEGS_MS)).toEqual([5000, 1500, 0, 500, 2000]);
     expect([HOOK_TIMEOUT_CAP_MS, HOOK_BUS_LOCK_RETRIES_MAX]).toEqual([1500, 20]);
