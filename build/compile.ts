@@ -1,4 +1,4 @@
-import { copyFileSync, rmSync } from "node:fs";
+import { copyFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { TRIGGERS } from "../src/hook/rules/triggers.ts";
 
@@ -57,8 +57,9 @@ async function compileToMachineCode(outfile: string, plugins: Bun.BunPlugin[]) {
     compile,
   });
   // A fresh copy starts 2 ms sooner than the file as Bun wrote it, for as long as the page cache keeps the copy.
-  rmSync(outfile, { force: true });
-  copyFileSync(draft, outfile);
+  copyFileSync(draft, `${outfile}.new`);
+  // Hooks may be running the old one, and a file that is still being written cannot be started.
+  renameSync(`${outfile}.new`, outfile);
   rmSync(draft);
   return build;
 }
