@@ -88,7 +88,9 @@ function backUp(store: Store, copy: Copy, changes: readonly Change[]): string | 
   const request = { project: copy.project, command: `vf undo ${copy.id}`, paths, entries };
   const outcome = saveCopy(unlimited, { ...request, rank: "pinned", deadline: Infinity });
   if ("reason" in outcome) {
-    throw new Problem(`no file was changed, because what it would overwrite could not be saved: ${outcome.reason}`);
+    throw new Problem(
+      `no saved file was put back, because what it would overwrite could not be saved: ${outcome.reason}`,
+    );
   }
   return outcome.status === "whole" ? outcome.id : undefined;
 }
