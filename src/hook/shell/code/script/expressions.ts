@@ -1,7 +1,7 @@
 import { UNKNOWN } from "../../word.ts";
 import { bind, functionOf, loop, ownField } from "./bindings.ts";
 import { runShell } from "./effects.ts";
-import { invoke } from "./library.ts";
+import { invoke } from "./invoke.ts";
 import { lookUp, MAX_DEPTH, type Scope } from "./machine.ts";
 import { fieldOf, named } from "./names.ts";
 import { indexOf, is, split, type Token } from "./tokens.ts";
