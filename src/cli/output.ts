@@ -1,23 +1,16 @@
-import { printable } from "../text/printable.ts";
+import { printable, printableJson } from "../text/printable.ts";
 
 /** A result, on stdout. Control characters are made harmless, so anybody's text may be passed. */
 export function print(text = ""): void {
   process.stdout.write(`${printable(text)}\n`);
 }
 
-/** JSON leaves some control characters as they are. Escaped, they parse to the same text and harm no terminal. */
-function writeJson(json: string): void {
-  const escaped = (character: string) =>
-    printable(character) === character ? character : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  process.stdout.write(`${json.replace(/[\x7f-\x9f\u2000-\u206f]/g, escaped)}\n`);
-}
-
 export function printJson(value: unknown): void {
-  writeJson(JSON.stringify(value, null, 2));
+  process.stdout.write(`${printableJson(value, 2)}\n`);
 }
 
 export function printJsonLine(value: unknown): void {
-  writeJson(JSON.stringify(value));
+  process.stdout.write(`${printableJson(value)}\n`);
 }
 
 /** Rows as aligned columns; the last column is left ragged. */

@@ -19,3 +19,10 @@ export function oneLine(text: string, width = Number.POSITIVE_INFINITY): string 
   const shown = text.length > width ? `${text.slice(0, width - 1).toWellFormed()}…` : text;
   return shown.replace(UNPRINTABLE, (character) => (character === "\t" ? " " : spell(character)));
 }
+
+/** JSON leaves some control characters as they are. Escaped, they parse to the same text and harm no terminal. */
+export function printableJson(value: unknown, indent?: number): string {
+  return JSON.stringify(value, null, indent).replace(UNPRINTABLE, (character) =>
+    character === "\n" ? character : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}

@@ -1,20 +1,16 @@
-import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { readFileSync, renameSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
 import { withFilesLent } from "../../src/workflow/lend.ts";
+import { sandbox, writeFiles } from "../support/sandbox.ts";
 
 const FILE = ".github/copilot/settings.json";
 const PARTS = [".github", ".github/copilot", FILE];
 
 /** A checkout and a home folder that each hold the file. */
 function folders() {
-  const root = mkdtempSync(join(tmpdir(), "vf-lend-"));
-  onTestFinished(() => rmSync(root, { recursive: true }));
-  for (const name of ["tree", "home"]) {
-    mkdirSync(dirname(join(root, name, FILE)), { recursive: true });
-    writeFileSync(join(root, name, FILE), name);
-  }
+  const { root } = sandbox();
+  for (const name of ["tree", "home"]) writeFiles(join(root, name), { [FILE]: name });
   const [tree, home] = [join(root, "tree"), join(root, "home")];
   const linkToHome = (part) => {
     renameSync(join(tree, part), join(root, "moved"));

@@ -5,7 +5,7 @@ import type { JsonEdit } from "../../config/json-file.ts";
 import { loadSettings, type Settings, settingsPath, updateSettings } from "../../config/settings.ts";
 import { oneOf } from "../../text/nearest.ts";
 import { Problem } from "../../text/problem.ts";
-import { labelOfModel, withGateway } from "./models.ts";
+import { distinctModels, labelOfModel, withGateway } from "./models.ts";
 import { poolState } from "./pool-state.ts";
 import { type BrainStatus, brainStatus } from "./status.ts";
 
@@ -62,12 +62,10 @@ export async function addModel(settings: Settings, input: Record<string, unknown
 
 /** `name` is a model's label, its id, or its number in the list. */
 export async function removeModel(settings: Settings, name: string): Promise<BrainStatus> {
-  const written = writtenModels(settings);
-  const labels = written.map(labelOfWritten);
-  // The list shows a label once, and its numbers follow from that.
-  const pool = written
-    .flatMap((entry, index) => (v.is(BrainModelSchema, entry) ? { index, label: labelOfModel(entry), ...entry } : []))
-    .filter(({ index, label }) => labels.indexOf(label) === index);
+  const valid = writtenModels(settings).flatMap((entry, index) =>
+    v.is(BrainModelSchema, entry) ? { index, label: labelOfModel(entry), ...entry } : [],
+  );
+  const pool = distinctModels(valid);
   const exact = pool.filter(({ label }, place) => label === name || String(place + 1) === name);
   const loose = pool.filter(({ provider, model }) => model === name || `${provider}/${model}` === name);
   const [match, another] = exact.length > 0 ? exact : loose;

@@ -79,10 +79,16 @@ export function providerFor(model: BrainModel, env: Env): Provider {
   return VENDORS[model.provider].create({ baseUrl, effort, apiKey: keyEnv && env[keyEnv]?.trim() });
 }
 
+/** The first model of each label. */
+export function distinctModels<M extends BrainModel>(models: readonly M[]): M[] {
+  const labels = models.map(labelOfModel);
+  return models.filter((model, index) => labels.indexOf(labelOfModel(model)) === index);
+}
+
 /** Every model that may be called, once each: the pool, then the council's own. */
 export function allModels({ models, council }: BrainSettings): BrainModel[] {
   const all = [...models, ...(council.enabled === false ? [] : [...council.voters, council.judge ?? []].flat())];
-  return all.filter((model, index) => all.findIndex((other) => labelOfModel(other) === labelOfModel(model)) === index);
+  return distinctModels(all);
 }
 
 type Runtime = Omit<AssembleBrainTiersOptions, "config" | "resolveProvider">;

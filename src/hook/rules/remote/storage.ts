@@ -43,7 +43,8 @@ function destroysExtras(destination: Word): Effect {
 }
 
 function deletesAnywhere(command: Command): Effects {
-  const target = [command.rest.find(isRemote) ?? placeAmong(command.rest, command) ?? []].flat();
+  const place = command.rest.find(isRemote) ?? placeAmong(command.rest, command);
+  const target = place ? [place] : [];
   return target.every(isRemote) ? deletesObjects({ ...command, rest: target }) : deletes(target, true);
 }
 

@@ -200,12 +200,12 @@ function stage(session: Session, given: readonly RawWord[], input: Flow | undefi
   const cmdlet = cmdletOf(session, rest, input);
   const afterArguments = session.steps.length;
   const result = runCmdlet(name, cmdlet);
-  // To any other program, `-w` is a flag of its own and not short for -WhatIf.
-  if (result !== false && cmdlet.parameters.has("whatif")) {
+  if (result !== false) {
+    // Only to a cmdlet is `-w` short for -WhatIf.
+    if (!cmdlet.parameters.has("whatif")) return result;
     session.steps.length = afterArguments;
     return undefined;
   }
-  if (result !== false) return result;
 
   session.steps.length = before;
   const argv = external(session, name, itemsOf(session, without(",", rest)));
