@@ -1,4 +1,4 @@
-// What the hook needs on every call. json-file.ts has the rest, and a parser that takes a millisecond to load.
+// What the hook needs on every call. json-file.ts and json-edit.ts need a parser that takes a millisecond to load.
 
 import { orUndefined } from "../text/problem.ts";
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { exists } from "../state/exists.ts";
 import { Problem } from "../text/problem.ts";
 import type { JsonObject } from "./json.ts";
-import type { JsonEdit } from "./json-file.ts";
+import type { JsonEdit } from "./json-edit.ts";
 import { type Env, FOLDER_NAME, projectRoot, SETTINGS_NAME, userRoot } from "./paths.ts";
 
 export const SETTINGS_VERSION = 1;
@@ -59,7 +59,7 @@ export async function updateSettings(settings: Settings, scope: Scope, edits: re
   const path = settingsPath(settings, scope);
   const current = await readSettingsFile(path);
   if (current?.problem) throw new Problem(current.problem);
-  const { editJsonFile } = await import("./json-file.ts");
+  const { editJsonFile } = await import("./json-edit.ts");
   const version: JsonEdit[] = current?.data.version === undefined ? [[["version"], SETTINGS_VERSION]] : [];
   editJsonFile(path, [...version, ...edits], scope === "user" ? 0o600 : 0o644);
   return path;

@@ -1,7 +1,7 @@
 import { Problem } from "../text/problem.ts";
 import { readBlock } from "./block.ts";
 import { isObject, type JsonObject } from "./json.ts";
-import type { JsonEdit } from "./json-file.ts";
+import type { JsonEdit } from "./json-edit.ts";
 import { type Scope, type Settings, settingsPath, updateSettings } from "./settings.ts";
 import { clamp, type NumberKey, RANGES, type Range, TypesafeSchema } from "./typesafe.ts";
 

@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
 import { isObject, valueAt } from "../config/json.ts";
-import type { JsonEdit } from "../config/json-file.ts";
+import type { JsonEdit } from "../config/json-edit.ts";
 import { type Scope, type Settings, settingsPath, updateSettings } from "../config/settings.ts";
 import type { HostName } from "../hook/hosts/host.ts";
 import { codeOf, messageOf, Problem } from "../text/problem.ts";

@@ -3,7 +3,8 @@ import fc from "fast-check";
 import * as v from "valibot";
 import { expect, test } from "vitest";
 import { readBlock } from "../../src/config/block.ts";
-import { editJsonText, parseJsonObject } from "../../src/config/json-file.ts";
+import { editJsonText } from "../../src/config/json-edit.ts";
+import { parseJsonObject } from "../../src/config/json-file.ts";
 import { loadSettings, updateSettings } from "../../src/config/settings.ts";
 import { sandbox } from "../support/sandbox.ts";
 

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { type BrainModel, BrainModelSchema, CEILINGS, readBrain } from "../../config/brain.ts";
 import { isObject } from "../../config/json.ts";
-import type { JsonEdit } from "../../config/json-file.ts";
+import type { JsonEdit } from "../../config/json-edit.ts";
 import { loadSettings, type Settings, settingsPath, updateSettings } from "../../config/settings.ts";
 import { oneOf } from "../../text/nearest.ts";
 import { Problem } from "../../text/problem.ts";

@@ -1,6 +1,7 @@
 // The format that five hosts share in outline: `hooks` maps an event to a list of handlers, or of groups of handlers.
 import { isObject, type JsonObject, valueAt } from "../../config/json.ts";
-import { editJsonText, type JsonEdit, parseJsonObject } from "../../config/json-file.ts";
+import { editJsonText, type JsonEdit } from "../../config/json-edit.ts";
+import { parseJsonObject } from "../../config/json-file.ts";
 import type { Env } from "../../config/paths.ts";
 import { messageOf, Problem } from "../../text/problem.ts";
 import { type Argv, argvFor, commandLine, parseOwnCommand } from "../hook-command.ts";

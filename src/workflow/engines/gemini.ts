@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { isObject, valueAt } from "../../config/json.ts";
-import { editJsonText, readJsonObject } from "../../config/json-file.ts";
+import { editJsonText } from "../../config/json-edit.ts";
+import { readJsonObject } from "../../config/json-file.ts";
 import { hookArgv } from "../../install/hook-command.ts";
 import { readHostFile } from "../../install/host-file.ts";
 import { gemini as host } from "../../install/hosts/gemini.ts";
