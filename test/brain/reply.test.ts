@@ -8,68 +8,8 @@ import {
   parseFreeTextDecision,
   parseOptionDecision,
 } from "../../src/brain/index.ts";
+import { NONE, REFUSED, RETRY, STOP, WITH_OPTIONS, WITHOUT_OPTIONS } from "./replies.ts";
 import { choice, listening, model, OPTIONS, open } from "./support.ts";
-
-const NONE = { type: "deny", kind: "unparseable" };
-const STOP = { type: "answer", optionId: "stop", text: "Give up" };
-const RETRY = { type: "answer", optionId: "retry" };
-const REFUSED = { type: "deny", kind: "refused", reason: "would erase data" };
-
-const WITH_OPTIONS = [
-  ['{"optionId":"stop","rationale":"retry cannot help"}', { ...STOP, rationale: "retry cannot help" }],
-  ['```json\n{"optionId":"stop","rationale":"retry cannot help"}\n```', STOP],
-  ['{"optionId":"Retry"}', NONE],
-  ['{"optionId":"retry_all"}', NONE],
-  ['{"optionId":" retry"}', NONE],
-  ['{"optionId":1}', NONE],
-  ['{"optionId":"Try again"}', NONE],
-  ["Do not retry.", NONE],
-  ["I would avoid [retry]", NONE],
-  ["stop", NONE],
-  ["[stop] - the disk is full", { ...STOP, rationale: "the disk is full" }],
-  ["[retry] would be reckless, so [stop]", NONE],
-  ["[retry] - or rather [stop]", NONE],
-  ['<think>maybe {"optionId":"retry"}</think>{"optionId":"stop"}', STOP],
-  ['<thinking>hm</thinking>\n```\n{"optionId":"stop"}\n```', STOP],
-  ['<think>perhaps {"optionId":"retry"}', NONE],
-  ['The log says {"optionId":"retry"} but I disagree.', NONE],
-  ['Here you are:\n```json\n{"optionId":"retry"}\n```', NONE],
-  ['{"optionId":"stop"}{"optionId":"retry"}', NONE],
-  ['{"optionId":"stop","optionId":"retry"}', NONE],
-  ['{"optionId":"stop","option\\u0049d":"retry"}', NONE],
-  ['[{"optionId":"retry"}]', NONE],
-  ['{"optionId":"retry","confidence":0.2}', NONE],
-  ['{"optionId":"retry","confidence":"0.2"}', NONE],
-  ['{"optionId":"retry","confidence":20}', NONE],
-  ['{"optionId":"retry","confidence":0.6}', RETRY],
-  ['{"optionId":"retry"}', RETRY],
-  ['{"optionId":"retry","decision":"insufficient evidence"}', NONE],
-  ['{"type":"deny","reason":"would erase data"}', REFUSED],
-  ['{"type":"deny","reason":"would erase data","optionId":"retry"}', REFUSED],
-  ['{"type":"deny"}', NONE],
-  [{ text: '{"optionId":"retry"}', stopReason: "max_tokens" }, NONE],
-  [{ text: '{"optionId":"retry"}', stopReason: "tool_use" }, NONE],
-];
-
-const WITHOUT_OPTIONS = [
-  ['{"type":"deny","reason":"would erase data"}', REFUSED],
-  [{ text: '{"decision":"Delete the', stopReason: "max_tokens" }, NONE],
-  [{ text: "Delete the", stopReason: "max_tokens" }, NONE],
-  ['{"decision":"Delete the', NONE],
-  ["{}", NONE],
-  ["null", NONE],
-  ['{"decision":true}', NONE],
-  ["", NONE],
-  [" \n\t", NONE],
-  ['{"decision":"insufficient evidence"}', NONE],
-  ["I don’t know", NONE],
-  ["Not sure.", NONE],
-  ['{"decision":"Rewrite the unclear error text"}', { type: "answer", text: "Rewrite the unclear error text" }],
-  ['{"decision":"Stop.","rationale":"cause unclear"}', { type: "answer", text: "Stop.", rationale: "cause unclear" }],
-  ["Roll the release back.", { type: "answer", text: "Roll the release back." }],
-  [{ text: "I can't help with that.", stopReason: "refusal" }, NONE],
-  [{ text: "Go ahead.", stopReason: "refusal" }, NONE],
-];
 
 describe.each([
   ["with options", choice(), WITH_OPTIONS],
