@@ -30,6 +30,8 @@ export interface Stage extends Site {
 export interface Started extends Stage {
   /** Epoch milliseconds. */
   startedAt: number;
+  /** Once it has ended: what it wrote there. */
+  stderr?: string;
   /** Once it has ended: runs the client with these arguments, and gives what that prints. */
   ask?(...args: string[]): Promise<string>;
 }

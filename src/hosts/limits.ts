@@ -1,7 +1,8 @@
 // Reads a failure of an engine's service as a limit, which says nothing about the work.
 
 export interface Limit {
-  kind: "sign-in" | "quota" | "rate" | "overload";
+  /** `busy` is the client's own: another copy of it holds something that they share. */
+  kind: "sign-in" | "quota" | "rate" | "overload" | "busy";
   /** Epoch milliseconds, if the service says when it ends. */
   resetsAt?: number;
 }

@@ -81,3 +81,16 @@ test("OpenCode's tokens include cached ones, and those of subagents at any depth
 test("the settings know exactly the hosts that can be run headless", () => {
   expect(CLIENT_NAMES.toSorted()).toEqual(HOSTS.flatMap(({ name, engine }) => (engine ? name : [])).sort());
 });
+
+test.each(["database is locked", "Failed query: \n        CREATE TABLE `workspace` (\n  `id` text"])(
+  "OpenCode that loses its database to another copy has met a limit, and spent nothing (%#)",
+  async (cause) => {
+    const client = await clientOf("opencode");
+    const stderr = `Error: Unexpected error\n\n${cause}\n`;
+    expect(client.read([], stderr).limit).toEqual({ kind: "busy" });
+    expect(await client.spent([], { stderr })).toEqual({ tokens: 0, costUsd: 0, complete: true });
+    // Once it is at work, its log may quote what the project's own programs say.
+    expect(client.read([{ type: "text", part: { text: "Done" } }], stderr).limit).toBeUndefined();
+    expect(await client.spent([], { stderr: "Killed" })).toMatchObject({ complete: false });
+  },
+);

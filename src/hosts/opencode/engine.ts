@@ -19,6 +19,13 @@ const READ_ONLY = {
   glob: "allow",
 };
 
+/** All its copies share one SQLite file. Of two that start together one may find it locked, or half set up. */
+const CONTENTION = /database is locked|SQLITE_BUSY|Failed query:\s+(?:CREATE|ALTER|PRAGMA) .*/;
+
+/** It ended before its first request. */
+const lostAtStart = (events: JsonObject[], stderr = "") =>
+  events.length === 0 ? CONTENTION.exec(stderr)?.[0] : undefined;
+
 /** Adds to the configuration that the user may have put in the same variable. */
 function configured(env: Env, add: (own: JsonObject) => JsonObject): Env {
   const own = parseJsonObject(env.OPENCODE_CONFIG_CONTENT ?? "", "OPENCODE_CONFIG_CONTENT");
@@ -67,10 +74,11 @@ export const opencode: Client = {
       agent: { ...(isObject(agent) ? agent : {}), [REVIEWER]: { mode: "primary", permission: READ_ONLY } },
     })),
   }),
-  read(events) {
+  read(events, stderr) {
     const last = (type: string) => events.findLast((event) => event.type === type);
     const failure = last("error");
-    const error = textAt(failure, "error.data.message") ?? textAt(failure, "error.name");
+    const error = textAt(failure, "error.data.message") ?? textAt(failure, "error.name") ?? lostAtStart(events, stderr);
+    if (error && CONTENTION.test(error)) return { error, limit: { kind: "busy" } };
     const isSignIn = textAt(failure, "error.name") === "ProviderAuthError";
     const limit = error ? limitIn(error, isSignIn ? 401 : sumAt([failure], "error.data.statusCode")) : undefined;
     const text = textAt(last("text"), "part.text");
@@ -83,7 +91,8 @@ export const opencode: Client = {
       0,
     );
     const { tokens, costUsd, complete } = await spentBySubagents(parts, call);
-    return { tokens: own + tokens, costUsd: sumAt(parts, "cost") + costUsd, complete: complete && events.length > 0 };
+    const isAllSeen = events.length > 0 || lostAtStart(events, call.stderr) !== undefined;
+    return { tokens: own + tokens, costUsd: sumAt(parts, "cost") + costUsd, complete: complete && isAllSeen };
   },
   reportsCost: true,
   retryCause(line) {

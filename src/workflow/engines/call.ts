@@ -2,7 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { JsonObject } from "../../config/json.ts";
-import { type Client, eventsIn, type Reply, type Stage, type Usage } from "../../hosts/engine.ts";
+import { type Client, eventsIn, type Reply, type Stage, type Started, type Usage } from "../../hosts/engine.ts";
 import { type Limit, limitIn } from "../../hosts/limits.ts";
 import { withFilesLent } from "../lend.ts";
 import { type Exit, maskedTailOf, runProcess, type Site, shellLine } from "../process.ts";
@@ -57,8 +57,8 @@ async function converse(engine: EngineName, call: EngineCall, stage: Stage): Pro
   const site = { cwd: stage.cwd, env: { ...stage.env, ...env } };
   const input = client?.quote?.(call.input) ?? call.input;
   const startedAt = Date.now();
-  const spent = async (events: JsonObject[], ask?: (...args: string[]) => Promise<string>) =>
-    (await client?.spent(events, { ...stage, startedAt, ask })) ?? UNREPORTED;
+  const spent = async (events: JsonObject[], ended?: Pick<Started, "stderr" | "ask">) =>
+    (await client?.spent(events, { ...stage, startedAt, ...ended })) ?? UNREPORTED;
 
   call.onLend?.(Object.keys(files));
   using watch = watchEngine(client, call);
@@ -74,7 +74,7 @@ async function converse(engine: EngineName, call: EngineCall, stage: Stage): Pro
   const ask = async (...args: string[]) =>
     (await runProcess([...program, ...args], { ...site, timeoutSeconds: ASK_SECONDS })).stdout;
   const waiting = exit.wasStopped ? watch.waiting() : undefined;
-  const counted = await spent(events, ask);
+  const counted = await spent(events, { stderr: exit.stderr, ask });
   // A request that was under way is in no count.
   const usage = { ...counted, complete: counted.complete && (!exit.wasStopped || waiting !== undefined) };
   call.onSpent?.(usage);

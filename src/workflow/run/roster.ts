@@ -41,6 +41,7 @@ const TROUBLE: Record<Limit["kind"], string> = {
   quota: "has reached its usage limit or quota",
   rate: "is at a rate limit",
   overload: "finds its service overloaded",
+  busy: "is kept from its database by another copy of itself",
 };
 
 async function describe(engine: EngineName, { kind, retryAt }: Standing): Promise<string> {
