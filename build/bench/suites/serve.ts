@@ -10,6 +10,7 @@ import { openStore } from "../../../src/undo/index.ts";
 import { compileVf } from "../../compile.ts";
 import {
   type Bench,
+  dropFromPageCache,
   type Figure,
   hookCall,
   interleave,
@@ -142,6 +143,7 @@ async function hookFigures(bench: Bench, served: Place): Promise<Figure[]> {
       })),
   };
   await compileVf(outfile, [leaveOutServe]);
+  dropFromPageCache(outfile);
   const plain = hookCall(bench.place(), ORDINARY_COMMAND);
   const times = await interleave({
     empty: bench.empty,
