@@ -77,6 +77,13 @@ function requestActions(args: Arguments): Action[] {
   return deletes ? [{ kind: "shell", command: `curl -X DELETE ${shellQuote(url)}` }] : [];
 }
 
+/** A new repository has nothing in it yet, so only a change to one counts. */
+function publishing(args: Arguments, toolNamed: Named): Action[] {
+  const changes = toolNamed("repo repository project") && toolNamed("update edit set change patch");
+  const opens = args.private === false || textAt(args, ["visibility"])?.toLowerCase() === "public";
+  return changes && opens ? [{ kind: "shell", command: "gh repo edit --visibility public" }] : [];
+}
+
 /** Whether the tool's name, or the argument by which one tool offers several operations, speaks of deleting. */
 function removal(name: string, args: Arguments, toolNamed: Named): Action[] {
   const operation = textAt(args, ["action", "operation", "method"]) ?? "";
@@ -103,7 +110,7 @@ export function mcpTool(name: string, server = /^mcp__.+?__/): Tool {
     const readers = [sqlActions, commandActions, codeActions, fileActions, requestActions];
     const actions = readers.flatMap((actionsOf) => actionsOf(args, named));
     return {
-      actions: actions.length > 0 ? actions : removal(name, args, toolNamed),
+      actions: actions.length > 0 ? actions : [...removal(name, args, toolNamed), ...publishing(args, toolNamed)],
       directory: directoryOf(args),
       opaque: true,
     };

@@ -71,6 +71,10 @@ test.each([
   ["tracker", "delete_comment", { id: 1 }, "medium"],
   ["github", "delete_file", { owner: "o", repo: "r", path: "a" }, "medium"],
   ["playwright", "browser_drop", {}, "medium"],
+  ["github", "update_repository", { repo: "shop", private: false }, "high"],
+  ["gitlab", "editProject", { id: 7, visibility: "public" }, "high"],
+  ["github", "update_repository", { repo: "shop", private: true }, "none"],
+  ["github", "create_repository", { name: "shop", private: false }, "none"],
   ["tracker", "list_deleted_issues", {}, "none"],
 ])("the MCP server %s's %s with %j is %s", async (server, tool, input, tier) => {
   const box = sandbox();
