@@ -145,6 +145,16 @@ const CASES = {
   ],
   php: [
     ["<?php $d = getenv('HOME'); unlink($d . '/a');", "rm /home/u/a"],
+    [
+      "$c = curl_init('https://x.test/a'); curl_setopt($c, CURLOPT_CUSTOMREQUEST, 'DELETE'); curl_exec($c);",
+      "curl -X DELETE https://x.test/a",
+    ],
+    [
+      "$c = curl_init(); curl_setopt_array($c, [CURLOPT_URL => 'https://x.test/a', CURLOPT_CUSTOMREQUEST => 'DELETE']); curl_exec($c);",
+      "curl -X DELETE https://x.test/a",
+    ],
+    ["$c = curl_init('https://x.test/a'); curl_setopt($c, CURLOPT_RETURNTRANSFER, true); curl_exec($c);", ""],
+    ["Http::delete('https://x.test/a');", "curl -X DELETE https://x.test/a"],
     ["array_map('unlink', glob('a/*'));", "rm {a/*}"],
     ["foreach (glob('*.csv') as $f) { unlink($f); }", "rm {*.csv}"],
     ['$d = "a"; system("rm -rf {$d}"); echo "unlink(1)";', "sh: rm -rf a"],

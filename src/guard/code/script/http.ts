@@ -46,3 +46,21 @@ export const httpClient: Operation = ({ machine, receiver, args, options }) => {
   // Ruby hands the client to a block.
   return args.at(-1)?.call?.([{ text: UNKNOWN, fields }]) ?? { text: UNKNOWN, fields };
 };
+
+/** PHP's `curl_init`: a handle that is given its options one by one, and is sent by `curl_exec`. */
+export const curlHandle: Operation = ({ args: [url = unknown()] }) => ({
+  text: UNKNOWN,
+  fields: new Map([["CURLOPT_URL", url]]),
+});
+
+export const setCurlOption: Operation = ({ args: [handle, option, value] }) => {
+  if (option?.name && value) handle?.fields?.set(option.name, value);
+  for (const [name, given] of option?.fields ?? []) handle?.fields?.set(name, given);
+  return unknown();
+};
+
+export const sendCurl: Operation = (call) => {
+  const option = (name: string) => call.args[0]?.fields?.get(name) ?? unknown();
+  const args = [option("CURLOPT_URL"), option("CURLOPT_POSTFIELDS")];
+  return request(option("CURLOPT_CUSTOMREQUEST").text)({ ...call, args });
+};

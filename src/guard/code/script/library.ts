@@ -2,7 +2,7 @@ import type { ScriptLanguage } from "../step.ts";
 import * as compute from "./computations.ts";
 import * as database from "./databases.ts";
 import * as effect from "./effects.ts";
-import { httpClient, request } from "./http.ts";
+import { curlHandle, httpClient, request, sendCurl, setCurlOption } from "./http.ts";
 import type { Machine, Operation } from "./machine.ts";
 import { awsClient } from "./services.ts";
 import { unknown } from "./value.ts";
@@ -187,6 +187,10 @@ function php(): Table {
     [effect.spawn(true), "exec shell_exec popen proc_open"],
     [effect.print, "echo print print_r var_dump"],
     [effect.runCode, "eval"],
+    [curlHandle, "curl_init"],
+    [setCurlOption, "curl_setopt curl_setopt_array"],
+    [sendCurl, "curl_exec"],
+    [request("DELETE"), "Http.delete"],
     [database.query, "mysqli_query pg_query"],
     [compute.same, "realpath escapeshellarg trim"],
     [compute.parent, "dirname"],
