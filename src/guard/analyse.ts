@@ -3,12 +3,11 @@ import { type Budget, createBudget, type LimitReached } from "./budget.ts";
 import { harmOf, isPlain } from "./effect.ts";
 import { type HostFacts, hostRunBy } from "./host-facts.ts";
 import type { Outcome, Step } from "./loss/index.ts";
-import { thisMachine } from "./machine.ts";
 import type { Policy } from "./policy/policy.ts";
 import { programsOf } from "./shell/index.ts";
 import type { Invocation } from "./shell/invocation.ts";
 import type { ToolCall } from "./tool-call.ts";
-import { onlyReads } from "./tools/programs.ts";
+import { onlyReads, PROGRAMS } from "./tools/programs.ts";
 import { isNamed, recordsOf } from "./tools/records.ts";
 import { matchesOf } from "./tools/rules.ts";
 import { ANY_HOST, ANY_PROGRAM, type Tool } from "./tools/tool.ts";
@@ -69,11 +68,11 @@ function limitFinding({ limit, message }: LimitReached): Finding {
   return { rule: "hook.limit", tier, reason: `${message}, so it cannot be checked; split it up` };
 }
 
-/** The guard's own verdict on a call. It reads the disk and asks git, and changes nothing. */
+/** The guard's verdict, before any judge, approval or brain. It reads the disk and asks git, and changes nothing. */
 export async function analyse(call: ToolCall, options: AnalysisOptions): Promise<Verdict> {
   const { env, hosts, policy, deadline } = options;
   const budget = createBudget(deadline);
-  const invocations = programsOf(call, thisMachine(env), budget);
+  const invocations = programsOf(call, { env, programs: PROGRAMS }, budget);
   const steps = stepsOf(invocations, policy.rules, hosts, budget);
   const outcomes = steps.every(({ matches }) => matches.every(({ effect }) => isPlain(effect)))
     ? steps.map(plainOutcome)
@@ -86,8 +85,8 @@ export async function analyse(call: ToolCall, options: AnalysisOptions): Promise
       });
 
   const findings = outcomes.flatMap(({ invocation, effects, findings }) =>
-    effects.length > 0 ? policy.review(invocation, effects, findings, budget) : [],
+    effects.length > 0 ? policy.review(findings, invocation, effects, budget) : [],
   );
-  if (budget.reached) findings.push(policy.reviewLimit(limitFinding(budget.reached)));
+  findings.push(...policy.reviewCall(budget.reached ? [limitFinding(budget.reached)] : [], call));
   return verdictOf(findings, invocations, invocations.every(onlyReads) ? "none" : "low");
 }

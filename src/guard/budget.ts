@@ -23,68 +23,56 @@ export class LimitReached extends Error {
   }
 }
 
-export interface Budget {
-  readonly spent: number;
-  /** What may still be spent of the present share, in bytes. */
-  readonly left: number;
-  /** The first limit that has stopped some of the work. */
-  readonly reached?: LimitReached;
-  /** On the clock of `performance.now()`. */
-  readonly deadline: number;
-  /** Throws LimitReached if that is too much, or too late. Call it before the work is done. */
-  spend(unit: Unit, amount?: number): void;
-  /** For precision that can be done without, such as one more turn of a loop. It never takes the last of a share. */
-  afford(unit: Unit, amount?: number): boolean;
-  nest<T>(work: () => T): T;
-  /**
-   * Runs `work` on this share of the work and the time that are left, and notes a limit that stops it. The rest is
-   * kept to follow up and to judge what the work has found by then.
-   */
-  within(share: number, work: () => void): void;
-  /** Notes an error that is a limit, and throws any other. */
-  note(error: unknown): void;
-}
+export type Budget = ReturnType<typeof createBudget>;
 
-export function createBudget(deadline = Number.POSITIVE_INFINITY): Budget {
-  let ceiling = WORK_LIMIT;
-  let spare = ceiling;
-  let until = deadline;
-  let depth = 0;
-  const budget: Budget & { spent: number; reached?: LimitReached } = {
-    spent: 0,
+/** `deadline` is on the clock of `performance.now()`. */
+export function createBudget(deadline = Number.POSITIVE_INFINITY) {
+  let share = { ceiling: WORK_LIMIT, spare: WORK_LIMIT, until: deadline, depth: 0 };
+  const budget = {
     deadline,
-    get left() {
-      return ceiling - budget.spent;
+    spent: 0,
+    /** The first limit that has stopped some of the work. */
+    reached: undefined as LimitReached | undefined,
+    /** What may still be spent of the present share, in bytes. */
+    get left(): number {
+      return share.ceiling - budget.spent;
     },
-    spend(unit, amount = 1) {
-      if (unit !== "byte" && performance.now() > until) throw new LimitReached("time");
-      if (budget.spent + COSTS[unit] * amount > ceiling) throw new LimitReached("work");
+    /** Throws LimitReached if that is too much, or too late. Call it before the work is done. */
+    spend(unit: Unit, amount = 1): void {
+      if (unit !== "byte" && performance.now() > share.until) throw new LimitReached("time");
+      if (budget.spent + COSTS[unit] * amount > share.ceiling) throw new LimitReached("work");
       budget.spent += COSTS[unit] * amount;
     },
-    afford(unit, amount = 1) {
-      if (budget.spent + COSTS[unit] * amount > spare) return false;
+    /** For precision that can be done without, such as one more turn of a loop. It never takes the last of a share. */
+    afford(unit: Unit, amount = 1): boolean {
+      if (budget.spent + COSTS[unit] * amount > share.spare) return false;
       budget.spend(unit, amount);
       return true;
     },
-    nest(work) {
-      if (++depth > MAX_NESTING) throw new LimitReached("nesting");
+    nest<T>(work: () => T): T {
+      if (++share.depth > MAX_NESTING) throw new LimitReached("nesting");
       const result = work();
-      depth--;
+      share.depth--;
       return result;
     },
-    within(share, work) {
-      const outer = { ceiling, spare, until, depth };
-      ceiling = budget.spent + share * budget.left;
-      spare = (budget.spent + ceiling) / 2;
-      until = share * until + (1 - share) * performance.now();
+    /**
+     * Runs `work` on this part of the work and the time that are left, and notes a limit that stops it. The rest is
+     * kept to follow up and to judge what the work has found by then.
+     */
+    within(part: number, work: () => void): void {
+      const outer = share;
+      const ceiling = budget.spent + part * budget.left;
+      const until = part * outer.until + (1 - part) * performance.now();
+      share = { ...outer, ceiling, spare: (budget.spent + ceiling) / 2, until };
       try {
         work();
       } catch (error) {
         budget.note(error);
       }
-      ({ ceiling, spare, until, depth } = outer);
+      share = outer;
     },
-    note(error) {
+    /** Notes an error that is a limit, and throws any other. */
+    note(error: unknown): void {
       if (!(error instanceof LimitReached)) throw error;
       budget.reached ??= error;
     },

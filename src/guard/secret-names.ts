@@ -35,6 +35,9 @@ const SECRET_DATA =
 const SECRET_PATH =
   /\/(?:\.aws\/(?:credentials$|(?:sso|cli)\/cache\/)|\.kube\/config$|\.docker\/config\.json$|\.azure\/(?:accesstokens|msal_token_cache)|gcloud\/(?:\w+_(?:credentials|tokens)\.\w+$|credentials\.db$|legacy_credentials\/)|gh\/hosts\.yml$|glab-cli\/config\.yml$|\.config\/(?:hub$|git\/credentials$|rclone\/rclone\.conf$|doctl\/config\.yaml$|stripe\/config\.toml$)|\.fly\/config\.yml$|\.(?:cargo|gem)\/credentials|\.?(?:codex|composer|opencode|pi\/agent|com\.vercel\.cli)\/auth\.json$|\.gemini\/oauth_creds|github-copilot\/(?:hosts|apps)\.json$|huggingface\/token$|\.vibeflow\/typesafe\.env$|\.password-store\/|run\/secrets\/(?!.*\/namespace$).|etc\/g?shadow-?$|proc\/[^/]+\/environ$|login data$|(?:logins\.json|key4\.db)$)/;
 
+const SECRET_FOLDER =
+  /(?:^|\/)(?:\.(?:aws|kube|azure|secrets|password-store)|\.config\/(?:gcloud|gh)|run\/secrets)\/?\.?$/;
+
 /** In a project these hold settings; in a home folder, the registry's token. */
 const PERSONAL_ONLY = /^\.(?:npmrc|yarnrc\.yml)$/;
 const HOME_SHAPED = /^(?:~|\/root|(?:[a-z]:|\/[a-z])?\/(?:home|users)\/[^/]+)$/;
@@ -51,8 +54,7 @@ export function secretKindOf(path: string, home?: string): SecretKind | undefine
   if (full.slice(0, slash).endsWith("/.ssh")) return name === "" || SSH_PUBLIC.test(name) ? undefined : "key";
   if (KEY_FILE.test(name)) {
     if (/pub(?:lic|key|[._-])/.test(name)) return undefined;
-    if (/key|priv/.test(name)) return "key";
-    if (!name.endsWith(".pem")) return "key";
+    if (/key|priv/.test(name) || !name.endsWith(".pem")) return "key";
     // It may hold either, so it is kept from the transcript but is not grave enough to block.
     return CERTIFICATE.test(name) || folder.endsWith("/certs") ? undefined : "secrets";
   }
@@ -70,11 +72,7 @@ export function isSecretFile(path: string): boolean {
 /** What a folder that exists to hold secrets holds. */
 export function secretFolderKindOf(path: string): SecretKind | undefined {
   if (/(?:^|\/)\.(?:ssh|gnupg)\/?\.?$/.test(path)) return "key";
-  return /(?:^|\/)(?:\.(?:aws|kube|azure|secrets|password-store)|\.config\/(?:gcloud|gh)|run\/secrets)\/?\.?$/.test(
-    path,
-  )
-    ? "secrets"
-    : undefined;
+  return SECRET_FOLDER.test(path) ? "secrets" : undefined;
 }
 
 const SECRET_WORD =

@@ -77,13 +77,9 @@ export interface Verdict {
   copy?: { id: string; coversHighFindings: boolean };
 }
 
-export function rank(tier: Tier): number {
-  return TIERS.indexOf(tier);
-}
+export const rank = (tier: Tier): number => TIERS.indexOf(tier);
 
-export function higher(a: Tier, b: Tier): Tier {
-  return rank(b) > rank(a) ? b : a;
-}
+export const higher = (a: Tier, b: Tier): Tier => (rank(b) > rank(a) ? b : a);
 
 /** The verdict that the gravest finding gives, and at least `floor`. */
 export function verdictOf(findings: readonly Finding[], invocations: Invocation[] = [], floor: Tier = "none"): Verdict {

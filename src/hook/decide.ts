@@ -3,8 +3,9 @@ import { isSwitchedOn } from "../config/managed.ts";
 import type { Env } from "../config/paths.ts";
 import { worktreeOwner } from "../config/run-worktree.ts";
 import { loadSettings, type Settings } from "../config/settings.ts";
-import { assess, settingsNotes } from "../guard/policy/assess.ts";
+import { analyse } from "../guard/analyse.ts";
 import { loadPolicy } from "../guard/policy/load.ts";
+import { settingsNotes } from "../guard/policy/policy.ts";
 import { interrupts, isForBrain, type Verdict } from "../guard/verdict.ts";
 import { HOSTS } from "../hosts/index.ts";
 import type { HookRequest, Stage, StageContext } from "./stages/stage.ts";
@@ -87,7 +88,7 @@ export async function decide(request: HookRequest, env: Env): Promise<Decided> {
   const run = worktreeOwner(call.cwd);
   const policy = (away || run) && !declinesHistory(settings) ? { ...own, history: true } : own;
   const context = { ...request, settings, policy };
-  let verdict = await assess(call, { env, hosts: HOSTS, policy, deadline });
+  let verdict = await analyse(call, { env, hosts: HOSTS, policy, deadline });
   for (const stage of [JUDGE, UNDO, APPROVAL, HELD_LOSS, BRAIN]) {
     if (stage.applies(verdict, context)) verdict = await attempt(stage, verdict, context);
   }

@@ -1,6 +1,6 @@
 import { readHooks } from "../config/hooks.ts";
 import type { Scope, Settings } from "../config/settings.ts";
-import { guardProblems } from "../guard/policy/problems.ts";
+import { guardProblems } from "../guard/policy/checks.ts";
 import { lastCalls } from "../history/read.ts";
 import type { LaterKind } from "../hosts/event.ts";
 import { commandLine, isThisBinary, locate } from "../hosts/hook-command.ts";

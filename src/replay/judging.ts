@@ -53,7 +53,7 @@ export function createJudging(env: Env, onProblem: (problem: string) => void): (
     const { projectRoot, policy, isGone } = await sites(call.cwd, () => siteAt(call.cwd, env));
     for (const problem of [...policy.problems, ...(policy.untrusted ?? [])]) onProblem(problem);
     const deadline = performance.now() + ANALYSIS_MS;
-    const options = { env, hosts: HOSTS, projectRoot, policy: policy.afresh?.() ?? policy, deadline };
+    const options = { env, hosts: HOSTS, projectRoot, policy, deadline };
     const { verdict, remedy } = await assessWithRemedy(call, options);
     return {
       decision: verdict.decision,

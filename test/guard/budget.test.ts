@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { BLOW_UP_FILES, BLOW_UPS } from "../../build/bench/blow-ups.ts";
 import { createBudget, WORK_LIMIT } from "../../src/guard/budget.ts";
-import { thisMachine } from "../../src/guard/machine.ts";
 import { programsOf } from "../../src/guard/shell/index.ts";
+import { PROGRAMS } from "../../src/guard/tools/programs.ts";
 import { shellQuote } from "../../src/text/phrases.ts";
 import { judgeIn } from "../support/sample-home.ts";
 import { sandbox } from "../support/sandbox.ts";
@@ -71,7 +71,7 @@ test("however a command multiplies, all that is made of it has been paid for, wi
       const start = WORK_LIMIT * 0.97;
       budget.spend("byte", start);
       const call = { tool: "test", cwd: "/nowhere", actions: [{ kind: "shell", command }] };
-      const invocations = programsOf(call, thisMachine({}), budget);
+      const invocations = programsOf(call, { env: {}, programs: PROGRAMS }, budget);
       expect(sizeOf(invocations)).toBeLessThanOrEqual(budget.spent - start);
       expect(budget.spent).toBeLessThanOrEqual(WORK_LIMIT);
       if (budget.reached) stopped++;

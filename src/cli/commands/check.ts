@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { loadSettings } from "../../config/settings.ts";
+import { analyse } from "../../guard/analyse.ts";
 import { reasonsOf } from "../../guard/explain.ts";
-import { assess } from "../../guard/policy/assess.ts";
 import { loadPolicy } from "../../guard/policy/load.ts";
 import type { Invocation } from "../../guard/shell/invocation.ts";
 import { isKnown, show } from "../../guard/shell/word.ts";
@@ -85,7 +85,7 @@ export const check = command({
     const policy = await loadPolicy(await loadSettings(cwd, process.env));
     for (const problem of [...policy.problems, ...(policy.untrusted ?? [])]) warn(oneLine(problem));
     const options = { env: process.env, hosts: HOSTS, policy, deadline: performance.now() + TIME_LIMIT_MS };
-    const verdict = await assess({ tool: "check", cwd, actions }, options);
+    const verdict = await analyse({ tool: "check", cwd, actions }, options);
     const { decision, tier, findings, invocations } = verdict;
     if (!json) printVerdict(verdict);
     else

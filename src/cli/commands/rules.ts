@@ -1,8 +1,7 @@
 import { trustProblems } from "../../config/trust.ts";
 import { listRules, type RuleEntry, selectRules } from "../../guard/policy/catalogue.ts";
+import { guardProblems, tryExamples } from "../../guard/policy/checks.ts";
 import { type Effective, effectiveSettings } from "../../guard/policy/effective.ts";
-import { tryExamples } from "../../guard/policy/examples.ts";
-import { guardProblems } from "../../guard/policy/problems.ts";
 import { ANY_HOST } from "../../guard/tools/tool.ts";
 import { HOSTS } from "../../hosts/index.ts";
 import { count } from "../../text/phrases.ts";

@@ -3,7 +3,7 @@ import { waitingRefusals } from "../../approval/pending.ts";
 import { currentAbsence } from "../../away/absence.ts";
 import { homeFolder } from "../../config/paths.ts";
 import type { Settings } from "../../config/settings.ts";
-import { guardProblems } from "../../guard/policy/problems.ts";
+import { guardProblems } from "../../guard/policy/checks.ts";
 import { locate } from "../../hosts/hook-command.ts";
 import { registrationsOf } from "../../hosts/registration.ts";
 import { isPresent, type Setup, setupsNamed } from "../../install/setups.ts";

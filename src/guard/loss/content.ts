@@ -2,7 +2,7 @@
 import { listOf } from "../../text/phrases.ts";
 import { isWithin, parentOf } from "../shell/paths.ts";
 import type { Harm, Loss, Tier } from "../verdict.ts";
-import type { Entry } from "./disk.ts";
+import { type Entry, pathsOf } from "./disk.ts";
 import { FEW_FILES, type Scene } from "./scene.ts";
 import { countFiles, describeUnsaved, filesIn, isOutput, type Survey, survey } from "./unsaved.ts";
 import { isLeftover, isPrecious } from "./worth.ts";
@@ -54,8 +54,6 @@ function lotOf(entry: Entry, isNamed: boolean, scene: Scene): Lot {
   if (!isNamed || kind === "folder") return "swept";
   return (kind === "file" && disk.stat(path)?.size === 0) || isMarked() ? "nothing" : "chosen";
 }
-
-const pathsOf = (entries: readonly { path: string }[]) => entries.map(({ path }) => path);
 
 function lossOf({ unsaved, expendable }: Survey, targets: readonly Entry[]): Loss {
   return { paths: pathsOf(unsaved), surroundings: pathsOf(targets), expendable, complete: true };

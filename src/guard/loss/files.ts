@@ -4,7 +4,7 @@ import { isWithin, parentOf } from "../shell/paths.ts";
 import { isKnown, UNKNOWN, type Word } from "../shell/word.ts";
 import { type Harm, UNKNOWN_LOSS } from "../verdict.ts";
 import { weighContent } from "./content.ts";
-import { type Entry, entryAt } from "./disk.ts";
+import type { Entry } from "./disk.ts";
 import { apartFrom, hasMovedAway, movedInto } from "./earlier.ts";
 import { isTempRoot, type Place } from "./places.ts";
 import { type Reach, reachOf } from "./reach.ts";
@@ -68,7 +68,7 @@ function isUpsetting({ kind, recursive, drastic }: FileEffect, path: string, { p
   const place = places.of(path);
   if (!isOutside(place) || liesInOutput(path)) return false;
   if (kind === "move") {
-    const isMainFolder = parentOf(path) === places.home && disk.stat(path)?.kind === "folder";
+    const isMainFolder = parentOf(path) === places.home && disk.isFolder(path);
     return isMainFolder || SYSTEM_PROGRAMS.test(path);
   }
   if (recursive && (SYSTEM_PROGRAMS.test(path) || path.startsWith("/etc/"))) return true;
@@ -91,7 +91,7 @@ function thereByThen(effect: FileEffect, reach: Reach, found: readonly Entry[], 
   const arrived = replaces && reach.whole ? movedInto(earlier, reach.base) : [];
   return [
     ...found.filter(({ path }) => !hasMovedAway(earlier, path)),
-    ...arrived.flatMap((path) => entryAt(path, disk)),
+    ...arrived.flatMap((path) => disk.stat(path) ?? []),
   ];
 }
 

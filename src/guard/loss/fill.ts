@@ -46,7 +46,7 @@ export function spellOutFill(
 
   const packed = archive && isKnown(archive) ? disk.read(disk.real(resolvePath(cwd, archive.text))) : undefined;
   const paths = (packed && namesIn(packed))?.map((name) => resolvePath(root, name.split("/").slice(strip).join("/")));
-  const replaced = paths?.filter((path) => places.of(path) !== "project" && disk.stat(path)?.kind === "file");
+  const replaced = paths?.filter((path) => places.of(path) !== "project" && disk.isFile(path));
   if (replaced) return [{ kind: "overwrite", targets: replaced.map(literal) }];
   const isDear = place === "personal" && !FOR_PROGRAMS.test(places.show(root));
   const reason = `may replace any file in ${places.show(root)}, outside the project`;

@@ -3,7 +3,7 @@ import type { GitAction } from "../effect.ts";
 import { isWithin, nameOf, resolvePath } from "../shell/paths.ts";
 import { WILDCARD, wildcardTest } from "../shell/wildcard.ts";
 import { isKnown, UNKNOWN, type Word } from "../shell/word.ts";
-import { childOf, type Disk, type Entry, lineage, located } from "./disk.ts";
+import { childOf, type Disk, type Entry, lineage } from "./disk.ts";
 import { type Change, pathspecsOf } from "./git.ts";
 import type { Scene } from "./scene.ts";
 import { atRisk, changesIn, entryOf, filesIn, isLoose, type Unsaved } from "./unsaved.ts";
@@ -22,7 +22,7 @@ export function pathspecOf(word: Word, folder: string, top: string, { disk }: Sc
   const fromTop = /^:(?:\/|\([^)]*top)/.test(word.text) || word.text.startsWith(UNKNOWN);
   const text = word.text.replace(/^:(?:[/!^]|\([^)]*\))?/, "").replaceAll(UNKNOWN, "*");
   const path = resolvePath(fromTop ? top : folder, text);
-  const exact = located(path, disk);
+  const exact = disk.located(path);
   const kind = disk.stat(exact)?.kind;
   if (kind) return isWithin(exact, top) ? [{ entry: { path: exact, kind } }] : [];
   if (!WILDCARD.test(text)) return [];

@@ -2,7 +2,7 @@ import { parentOf, resolvePath } from "../shell/paths.ts";
 import { WILDCARD } from "../shell/wildcard.ts";
 import { isKnown, show, UNKNOWN, type Word } from "../shell/word.ts";
 import { type Harm, type Loss, UNKNOWN_LOSS } from "../verdict.ts";
-import { childOf, type Entry, haveSameContent } from "./disk.ts";
+import { childOf, type Entry } from "./disk.ts";
 import { apartFrom, covers, type Share, stateOf } from "./earlier.ts";
 import { guardChange } from "./files.ts";
 import type { Change } from "./git.ts";
@@ -107,7 +107,7 @@ export async function weighWorktree(word: Word, forced: boolean, folder: string,
   // A new worktree is often given links to the ignored files of the first, or copies of them.
   const isBorrowed = ({ path, code }: Change) =>
     code === "!!" &&
-    (disk.stat(path)?.kind === "link" || (main !== top && haveSameContent(path, main + path.slice(top.length), disk)));
+    (disk.stat(path)?.kind === "link" || (main !== top && disk.haveSameContent(path, main + path.slice(top.length))));
   const own = changesIn(changes, all, scene).filter((change) => !isBorrowed(change));
   const unsaved = unsavedOf(own, atRisk(ALL_WORK, top, scene), scene);
   if (!forced && unsaved.some(({ work }) => work !== "ignored")) return [];

@@ -1,7 +1,6 @@
 import type { Env } from "../../config/paths.ts";
 import type { Budget } from "../budget.ts";
-import type { Effect, FillEffect, PlainEffect, TransferEffect } from "../effect.ts";
-import { harmOf } from "../effect.ts";
+import { type Effect, type FillEffect, harmOf, type PlainEffect, type TransferEffect } from "../effect.ts";
 import type { HostFacts } from "../host-facts.ts";
 import type { Invocation, Past, Remote } from "../shell/invocation.ts";
 import { resolvePath } from "../shell/paths.ts";
@@ -35,7 +34,7 @@ export interface Step {
 /** One invocation, weighed. */
 export interface Outcome {
   invocation: Invocation;
-  effects: Effect[];
+  effects: readonly Effect[];
   findings: Finding[];
 }
 

@@ -45,8 +45,7 @@ export async function weighLeak(leak: LeakEffect, { read }: Invocation, scene: S
   let additions: Addition[];
   if (leak.into === "file") {
     const isIgnored = (path: string) => git.read(repository, ["--no-literal-pathspecs", "check-ignore", "-q", path]);
-    const isInTree = (path: string) =>
-      isWithin(path, repository) && !path.includes("/.git/") && disk.stat(path)?.kind !== "folder";
+    const isInTree = (path: string) => isWithin(path, repository) && !path.includes("/.git/") && !disk.isFolder(path);
     const exposed = paths.find(isInTree);
     const text = leak.values.map(({ value }) => value).join("\n");
     additions = exposed && !isSecretFile(exposed) && !isIgnored(exposed) ? [[places.show(exposed), text]] : [];

@@ -93,7 +93,7 @@ export function findPlaces(cwd: string, env: Env, hosts: readonly HostFacts[], d
 
   const tops = new Map<string, boolean>();
   // An empty .git, as a sandbox leaves for a mount point, is no repository.
-  const hasGit = (git: string) => disk.stat(git)?.kind === "file" || disk.stat(`${git}/HEAD`) !== undefined;
+  const hasGit = (git: string) => disk.isFile(git) || disk.stat(`${git}/HEAD`) !== undefined;
   const isTop = (folder: string) => tops.getOrInsertComputed(folder, () => hasGit(childOf(folder, ".git")));
   const repositoryOf = (path: string) => lineage(path).find(isTop);
   const start = real(cwd);

@@ -2,7 +2,7 @@
 import { nameOf, resolvePath } from "../shell/paths.ts";
 import { WILDCARD, wildcardTest } from "../shell/wildcard.ts";
 import { isKnown, type Search, UNKNOWN, type Word } from "../shell/word.ts";
-import { childOf, type Disk, type Entry, entryAt, located, UNREADABLE } from "./disk.ts";
+import { childOf, type Disk, type Entry, UNREADABLE } from "./disk.ts";
 import { isRegenerable } from "./regenerable.ts";
 
 export interface Reach {
@@ -20,7 +20,9 @@ export interface Reach {
   entries(): Entry[] | undefined;
 }
 
-const isOpen = (segment: string, glob = false) => segment.includes(UNKNOWN) || (glob && WILDCARD.test(segment));
+export const isOpen = (segment: string, glob = false) => segment.includes(UNKNOWN) || (glob && WILDCARD.test(segment));
+
+const entryAt = (path: string, disk: Disk): Entry[] => [disk.stat(path) ?? []].flat();
 
 /** Everything below `root` that `visit` lists. A folder that shows that a tool made it is not entered. */
 function walk(root: Entry, written: string, visit: Search["visit"], disk: Disk): Entry[] | undefined {
@@ -62,7 +64,7 @@ function expand(base: string, segments: readonly string[], disk: Disk): Entry[] 
       name === segment || ((name.includes(UNREADABLE) ? mayFit : fits)(name) && (seesHidden || name[0] !== "."));
     const step = (parent: Entry): Entry[] | undefined => {
       const folder = parent.kind === "link" ? disk.real(parent.path) : parent.path;
-      if (parent.kind !== "folder" && disk.stat(folder)?.kind !== "folder") return [];
+      if (parent.kind !== "folder" && !disk.isFolder(folder)) return [];
       if (!isOpen(segment, true)) return entryAt(childOf(folder, segment), disk);
       // In zsh, and in bash with globstar, it crosses folders.
       if (segment === "**" && index < segments.length - 1) return walk(parent, folder, visibleFolders, disk);
@@ -78,7 +80,7 @@ function reachOfName(word: Word, cwd: string, disk: Disk, follows: boolean): Rea
   const segments = path.split("/");
   const open = segments.findIndex((segment) => isOpen(segment, word.glob));
   if (open < 0) {
-    const base = follows || /(?:^|\/)\.{0,2}$/.test(word.text) ? disk.real(path) : located(path, disk);
+    const base = follows || /(?:^|\/)\.{0,2}$/.test(word.text) ? disk.real(path) : disk.located(path);
     return { path, base, sweeps: false, whole: true, entries: () => entryAt(base, disk) };
   }
   const rest = segments.slice(open);
@@ -127,12 +129,3 @@ export function reachOf(word: Word, cwd: string, disk: Disk, follows = false): R
     return search.roots.map((root) => reachOfSearch(word, search, root, disk));
   return word.text === "" ? [] : [reachOfName(word, cwd, disk, follows)];
 }
-
-/** A disk with nothing on it, for paths that are on another machine. */
-export const NO_DISK: Disk = {
-  stat: () => undefined,
-  list: () => undefined,
-  names: () => [],
-  real: (path) => path,
-  read: () => undefined,
-};

@@ -1,6 +1,6 @@
 // Whether a tool would make a file or a folder again. The guard and undo's checkpoints both ask here.
+import type { Artifact } from "../artifacts.ts";
 import {
-  type Artifact,
   BUILD_SETTINGS,
   BUILT_FILES,
   COMPILED_FILES,

@@ -19,7 +19,7 @@ export function checkoutAt(word: Word, { cwd, disk, places }: Scene): { folder: 
 
 /** A clone in a temp folder, or one that the command itself makes. A linked worktree holds real work wherever it is. */
 function isThrowaway(folder: string, repository: string | undefined, scene: Scene): boolean {
-  const isLinked = repository !== undefined && scene.disk.stat(childOf(repository, ".git"))?.kind === "file";
+  const isLinked = repository !== undefined && scene.disk.isFile(childOf(repository, ".git"));
   return scene.makes(folder) || (scene.places.of(folder) === "scratch" && !isLinked);
 }
 

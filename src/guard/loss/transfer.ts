@@ -3,7 +3,7 @@ import type { FileEffect, TransferEffect } from "../effect.ts";
 import { isWithin, nameOf, parentOf, resolvePath } from "../shell/paths.ts";
 import { wildcardTest } from "../shell/wildcard.ts";
 import { isKnown, literal, UNKNOWN, type Word } from "../shell/word.ts";
-import { childOf, type Disk, haveSameContent } from "./disk.ts";
+import { childOf, type Disk } from "./disk.ts";
 import type { Move } from "./earlier.ts";
 import { reachOf } from "./reach.ts";
 import type { Scene } from "./scene.ts";
@@ -14,7 +14,7 @@ interface Changes {
 }
 
 /** Whether the same file is only copied over once more. No other pair is worth reading. */
-const isRepeat = (a: string, b: string, disk: Disk) => nameOf(a) === nameOf(b) && haveSameContent(a, b, disk);
+const isRepeat = (a: string, b: string, disk: Disk) => nameOf(a) === nameOf(b) && disk.haveSameContent(a, b);
 
 function compareFolders(source: string, target: string, effect: TransferEffect, disk: Disk, changes: Changes): void {
   const excluded = (effect.excludes ?? []).map((pattern) => wildcardTest(pattern.replace(/^\/|\/\**$/g, "")));
@@ -63,7 +63,7 @@ function collisionsOf({ sources }: TransferEffect, folder: string, { cwd, disk, 
   return [...Map.groupBy(found, ({ path }) => childOf(folder, nameOf(path)))].flatMap(([target, files]) => {
     const paths = [...(disk.stat(target) ? [target] : []), ...files.map(({ path }) => path)];
     const last = paths.at(-1) as string;
-    return paths.some((path) => path !== last && !haveSameContent(path, last, disk))
+    return paths.some((path) => path !== last && !disk.haveSameContent(path, last))
       ? paths.slice(0, files.length > 1 ? undefined : 1)
       : [];
   });
@@ -94,8 +94,7 @@ export function spellOut(effect: TransferEffect, scene: Scene): Transfer {
   const isOnlyLink = (moves || effect.replacesLink) && disk.stat(written)?.kind === "link";
   const isMade = (folder: string) => newFolders.values().some((made) => isWithin(made, folder));
   const isFolder =
-    !exact &&
-    (disk.stat(root)?.kind === "folder" || isMade(root) || destination.text.endsWith("/") || sources.length > 1);
+    !exact && (disk.isFolder(root) || isMade(root) || destination.text.endsWith("/") || sources.length > 1);
   // Moved one by one to a folder that is not there, each file takes its name and replaces the one before.
   const pileUp = moves && !isFolder && !keepsExisting && sources.some((word) => isManyFiles(word, scene));
   if (pileUp) return { effects: [{ kind: "overwrite", targets: sources }] };
@@ -103,7 +102,7 @@ export function spellOut(effect: TransferEffect, scene: Scene): Transfer {
   const pairs = sourcesOf(effect, scene).map((source) => {
     const isContents = source.name === "." || source.name === "..";
     const to = isFolder && !isContents ? childOf(root, source.name) : root;
-    if (to.includes(UNKNOWN) || disk.stat(to)?.kind !== "folder") {
+    if (to.includes(UNKNOWN) || !disk.isFolder(to)) {
       if (!(isOnlyLink && to === root) && !isRepeat(source.path, to, disk)) changes.overwritten.push(to);
     } else if (mirrors && places.of(to) === "vital") changes.deleted.push(to);
     else if (!moves && places.of(to) !== "scratch") compareFolders(source.path, to, effect, disk, changes);
@@ -123,9 +122,7 @@ export function spellOut(effect: TransferEffect, scene: Scene): Transfer {
   const arriving = isThere(isFolder ? root : parentOf(root)) ? pairs : [];
   if (moves) return { effects, moves: arriving };
   const isWhole = ({ from }: Move) =>
-    !keepsExisting &&
-    !effect.excludes?.length &&
-    (effect.copies === "trees" || (effect.copies && disk.stat(from)?.kind === "file"));
+    !keepsExisting && !effect.excludes?.length && (effect.copies === "trees" || (effect.copies && disk.isFile(from)));
   const copies = pairs.filter(isWhole).map((pair) => ({ ...pair, isCopy: true }));
   return { effects, copied: arriving.map(({ from }) => from), copies };
 }

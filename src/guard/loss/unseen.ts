@@ -3,14 +3,18 @@ import type { FileEffect, TransferEffect } from "../effect.ts";
 import { hostIn, isLiveName, isTrialName } from "../live-names.ts";
 import type { Invocation, Remote } from "../shell/invocation.ts";
 import { nameOf } from "../shell/paths.ts";
-import { OTHER_HOME } from "../shell/variables.ts";
+import { OTHER_HOME } from "../shell/scope.ts";
 import { show, UNKNOWN, type Word } from "../shell/word.ts";
 import { type Harm, type Tier, UNKNOWN_LOSS } from "../verdict.ts";
+import { type Disk, openDisk } from "./disk.ts";
 import { usualPlaceOf } from "./places.ts";
-import { NO_DISK, type Reach, reachOf } from "./reach.ts";
+import { type Reach, reachOf } from "./reach.ts";
 import { isLeftover, isPrecious, liesInOutput, looksLikeOutput } from "./worth.ts";
 
 export const VERBS = { delete: "deletes", overwrite: "overwrites", modify: "changes", move: "moves" } as const;
+
+/** For paths on another machine, where nothing can be looked at. */
+const NO_DISK: Disk = { ...openDisk(), real: (path) => path, located: (path) => path };
 
 const TEMP_VARIABLE = /^(?:TMPDIR|TE?MP|RUNNER_TEMP|XDG_CACHE_HOME)$/;
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun|pip3?|uv|poetry|go|brew|composer)$/;

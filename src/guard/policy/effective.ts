@@ -1,39 +1,23 @@
-import {
-  type CustomPattern,
-  type Exception,
-  type Hooks,
-  type OwnRule,
-  type ProtectedPath,
-  readHooks,
-} from "../../config/hooks.ts";
+import { type Hooks, type ProtectedPath, readHooks } from "../../config/hooks.ts";
 import { mistakenKeys, unreadableFiles } from "../../config/layout.ts";
 import { homeFolder } from "../../config/paths.ts";
 import { LAYERS, type Layer, type Settings } from "../../config/settings.ts";
 import type { Tier } from "../verdict.ts";
-import type { Scoped } from "./own-rules.ts";
-import type { Anchors } from "./path-pattern.ts";
 
-/** What counts from all the files together: the project's untrusted content is already left out. */
-export interface Effective extends Pick<Hooks, "history" | "undo"> {
-  rules: Scoped<OwnRule>[];
-  custom: Scoped<CustomPattern>[];
-  exceptions: Scoped<Exception>[];
-  protectedPaths: Scoped<ProtectedPath>[];
-  protectedBranches: Scoped<{ pattern: string }>[];
-  tiers: Scoped<{ rule: string; tier: Tier }>[];
-  anchors: Anchors;
-  /** Where the managed settings are, if there are any. */
-  managedPath: string | undefined;
-  problems: string[];
-  untrusted: string[];
-}
+/** An entry of the settings, with the file that it comes from. */
+export type Scoped<T> = T & { scope: Layer };
+
+export const WHOSE = { managed: "the managed settings", user: "your settings", project: "the project's settings" };
+
+/** A finding's reason ends without a full stop. */
+export const asClause = (text: string) => text.trim().replace(/\.$/, "");
 
 const lowers = (tier: Tier) => tier === "low" || tier === "medium";
 
 const spelledOut = (entry: string | ProtectedPath): ProtectedPath =>
   typeof entry === "string" ? { path: entry, tier: "high" } : entry;
 
-async function distrust(settings: Settings, { project }: Hooks) {
+async function distrust(settings: Settings, { project }: Hooks): Promise<{ parts: string[]; problems: string[] }> {
   if (project.exceptions.length === 0 && !Object.values(project.tiers).some(lowers)) return { parts: [], problems: [] };
   const { trustProblems, trustStatus, untrustedParts } = await import("../../config/trust.ts");
   const status = trustStatus(settings);
@@ -50,16 +34,19 @@ async function managedProblems(settings: Settings): Promise<string[]> {
   if (Object.keys(managed.data).every((key) => ["$schema", "version", "hooks"].includes(key))) {
     return [...mistakenKeys(alone), ...readHooks(alone).problems];
   }
-  const { settingsProblems } = await import("../../config/problems.ts");
-  return settingsProblems(alone);
+  return (await import("../../config/problems.ts")).settingsProblems(alone);
 }
 
-export async function effectiveSettings(settings: Settings): Promise<Effective> {
+export type Effective = Awaited<ReturnType<typeof effectiveSettings>>;
+
+/** What counts from all the files together: the project's untrusted content is already left out. */
+export async function effectiveSettings(settings: Settings) {
   const { value: hooks, problems } = readHooks(settings);
   const untrusted = await distrust(settings, hooks);
-  const counts = (scope: Layer, part: string) => scope !== "project" || !untrusted.parts.some((name) => name === part);
+  const counts = (scope: Layer, part: string) => scope !== "project" || !untrusted.parts.includes(part);
   const all = <T extends object>(pick: (scope: Layer) => T[]) =>
-    LAYERS.flatMap((scope) => pick(scope).map((entry) => ({ ...entry, scope })));
+    LAYERS.flatMap((scope) => pick(scope).map((entry): Scoped<T> => ({ ...entry, scope })));
+  const ofFiles = [...(await managedProblems(settings)), ...unreadableFiles(settings), ...mistakenKeys(settings)];
   return {
     history: hooks.history,
     undo: hooks.undo,
@@ -75,14 +62,7 @@ export async function effectiveSettings(settings: Settings): Promise<Effective> 
     ),
     anchors: { home: homeFolder(settings.env), projectRoot: settings.projectRoot },
     managedPath: settings.managed?.path,
-    problems: [
-      ...new Set([
-        ...(await managedProblems(settings)),
-        ...unreadableFiles(settings),
-        ...mistakenKeys(settings),
-        ...problems,
-      ]),
-    ],
+    problems: [...new Set([...ofFiles, ...problems])],
     untrusted: untrusted.problems,
   };
 }

@@ -3,12 +3,11 @@ import * as v from "valibot";
 import { type Exception, ExceptionSchema } from "../../config/hooks.ts";
 import { isWithin } from "../../state/within.ts";
 import { MASK, maskSecrets } from "../../text/mask-secrets.ts";
-import type { AnalysisOptions } from "../analyse.ts";
+import { type AnalysisOptions, analyse } from "../analyse.ts";
 import { type Invocation, TOOL } from "../shell/invocation.ts";
-import { isKnown } from "../shell/word.ts";
+import { isKnown, literal, textsOf } from "../shell/word.ts";
 import type { ToolCall } from "../tool-call.ts";
-import { type Finding, rank, type Verdict } from "../verdict.ts";
-import { assess } from "./assess.ts";
+import { type Finding, rank } from "../verdict.ts";
 import type { Policy } from "./policy.ts";
 
 /** Either the exceptions that let the call pass, or why there can be none, as a clause. */
@@ -32,7 +31,7 @@ function obstacleIn({ rule, tier, guardChange, locked }: Finding): string | unde
 function blindSpotOf(invocation: Invocation, rules: readonly string[]): string | undefined {
   const { program, args, cwd, stdin, redirects, remote } = invocation;
   const modes = redirects.filter(({ target }) => target.text !== "/dev/null").map(({ mode }) => mode);
-  if (![program, ...args.map(({ text }) => text), remote?.name ?? cwd].every((text) => isKnown({ text }))) {
+  if (![literal(program), ...args, literal(remote?.name ?? cwd)].every(isKnown)) {
     return "a part of it is not known until it runs";
   }
   if (stdin?.text || modes.includes("read")) return "an exception cannot tell what it is given as input";
@@ -47,7 +46,7 @@ function exceptionFor(invocation: Invocation, findings: readonly Finding[], proj
   const rules = [...new Set(findings.map(({ rule }) => rule))];
   const blindSpot = blindSpotOf(invocation, rules);
   if (blindSpot) return blindSpot;
-  const words = args.map(({ text }) => text);
+  const words = textsOf(args);
   const name = program.startsWith("<") ? program : quoted(program);
   const exception = {
     command: [name, ...words.map(quoted)].join(" "),
@@ -67,29 +66,21 @@ function exceptionFor(invocation: Invocation, findings: readonly Finding[], proj
 }
 
 /** The guard's verdict on a call, and what would let it pass. `projectRoot` is that of the call's folder. */
-export async function assessWithRemedy(
-  call: ToolCall,
-  options: AnalysisOptions & { projectRoot: string },
-): Promise<{ verdict: Verdict; remedy: Remedy }> {
+export async function assessWithRemedy(call: ToolCall, options: AnalysisOptions & { projectRoot: string }) {
+  const { policy, projectRoot } = options;
   const sources = new Map<Finding, Invocation>();
-  const review: Policy["review"] = (invocation, effects, found, budget) => {
-    const findings = options.policy.review(invocation, effects, found, budget);
+  const review: Policy["review"] = (found, invocation, ...rest) => {
+    const findings = policy.review(found, invocation, ...rest);
     for (const finding of findings) sources.set(finding, invocation);
     return findings;
   };
-  const verdict = await assess(call, { ...options, policy: { ...options.policy, review } });
+  const verdict = await analyse(call, { ...options, policy: { ...policy, review } });
   const grave = verdict.findings.filter(({ tier }) => rank(tier) >= rank("high"));
-  const outcomes = [
-    ...grave.flatMap((finding) => obstacleIn(finding) ?? []),
-    ...Array.from(
-      Map.groupBy(grave, (finding) => sources.get(finding)),
-      ([invocation, findings]) =>
-        invocation
-          ? exceptionFor(invocation, findings, options.projectRoot)
-          : `exceptions do not apply to ${findings[0]?.rule}`,
-    ),
-  ];
-  const obstacle = outcomes.find((outcome) => typeof outcome === "string");
+  const outcomes = [...Map.groupBy(grave, (finding) => sources.get(finding))].map(([source, findings]) =>
+    source ? exceptionFor(source, findings, projectRoot) : `exceptions do not apply to ${findings[0]?.rule}`,
+  );
+  const obstacle = [...grave.map(obstacleIn), ...outcomes].find((outcome) => typeof outcome === "string");
   const distinct = new Map(outcomes.map((outcome) => [JSON.stringify(outcome), outcome as Exception]));
-  return { verdict, remedy: obstacle ? { obstacle } : { exceptions: [...distinct.values()] } };
+  const remedy: Remedy = obstacle ? { obstacle } : { exceptions: [...distinct.values()] };
+  return { verdict, remedy };
 }

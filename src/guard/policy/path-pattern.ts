@@ -1,17 +1,10 @@
+// A path as people write it in settings. `*` stays within a segment, and `**` is any number of them.
 import { parse, resolve, sep } from "node:path";
 import { fitsWildcard } from "../../text/wildcard.ts";
-
-/** An absolute path by segments. `*` stays within a segment, and `**` is any number of them. It covers all below it. */
-export type PathPattern = readonly string[];
+import type { Effective } from "./effective.ts";
 
 /** What `~` and a relative path start from. */
-export interface Anchors {
-  home: string | undefined;
-  projectRoot: string;
-}
-
-/** How far into the pattern a path has come. `**` makes it several places at once, and so there is no backtracking. */
-export type Progress = readonly number[];
+export type Anchors = Effective["anchors"];
 
 const FOLDS_CASE = process.platform === "darwin" || process.platform === "win32";
 /** Names that look alike count as one: an accented letter has two spellings, and a blank at the end does not show. */
@@ -23,18 +16,17 @@ export function segmentsOf(path: string): string[] {
 }
 
 export function absolutePattern(written: string, { home, projectRoot }: Anchors): string {
-  const text = written.trim();
   // As in .gitignore, *.pem means such a file in any folder.
-  const anywhere = /^\*[^/]+$/.test(text) ? `**/${text}` : text;
+  const anywhere = written.trim().replace(/^\*[^/]+$/, "**/$&");
   const expanded = anywhere.replace(/^(?:~|\$HOME)(?=\/|$)/, (prefix) => home ?? prefix);
   return resolve(projectRoot, expanded);
 }
 
-export function parsePathPattern(text: string, anchors: Anchors): PathPattern {
-  return segmentsOf(absolutePattern(text, anchors)).map(fold);
-}
+export const parsePathPattern = (text: string, anchors: Anchors) =>
+  segmentsOf(absolutePattern(text, anchors)).map(fold);
 
-export function advance(pattern: PathPattern, progress: Progress, name: string): Progress {
+/** How far into the pattern a path has come. `**` makes it several places at once, and so there is no backtracking. */
+export function advance(pattern: readonly string[], progress: readonly number[], name: string): number[] {
   const next = new Set<number>();
   for (const at of progress) {
     const segment = pattern[at];
@@ -45,8 +37,9 @@ export function advance(pattern: PathPattern, progress: Progress, name: string):
   return [...next];
 }
 
-/** Whether the absolute `path` is what `pattern` names or lies below it. */
-export function covers(pattern: PathPattern, path: string): boolean {
-  const progress = segmentsOf(path).reduce<Progress>((before, name) => advance(pattern, before, name), [0]);
+/** Whether the absolute `path` is what `text` names or lies below it. */
+export function covers(text: string, path: string, anchors: Anchors): boolean {
+  const pattern = parsePathPattern(text, anchors);
+  const progress = segmentsOf(path).reduce((before, name) => advance(pattern, before, name), [0]);
   return progress.includes(pattern.length);
 }

@@ -2,24 +2,22 @@
 import { fitsWildcard } from "../../text/wildcard.ts";
 import type { Effect } from "../effect.ts";
 import type { Invocation, Past } from "../shell/invocation.ts";
-import { literal, UNKNOWN, type Word } from "../shell/word.ts";
-import { folderOf, fromVerb } from "../tools/git/command.ts";
+import { anyFits, literal, UNKNOWN, type Word } from "../shell/word.ts";
+import { folderOf, fromVerb, repositoryFile } from "../tools/git/command.ts";
 import { destinationOf } from "../tools/git/push.ts";
-import { repositoryFile } from "../tools/git/repository.ts";
 import { preparationsOf } from "../tools/programs.ts";
-import { type Command, type Table, type Tool, words } from "../tools/tool.ts";
-import { protectedBranchId, type Scoped, WHOSE } from "./own-rules.ts";
+import { type Command, type Outcome, type Table, type Tool, words } from "../tools/tool.ts";
+import { type Scoped, WHOSE } from "./effective.ts";
 
 const [HEAD, EVERY] = [literal("HEAD"), literal("*")];
 
 type Change = [verb: string, branches: (git: Command) => (Word | undefined)[]];
 
-const pushed = ({ rest: [, ...refspecs], has }: Command) =>
-  refspecs.length > 0
-    ? refspecs.map((each) => (each.text === ":" ? EVERY : destinationOf(each)))
-    : has("--tags")
-      ? []
-      : [HEAD];
+function pushed({ rest: [, ...refspecs], has }: Command): Word[] {
+  if (refspecs.length === 0) return has("--tags") ? [] : [HEAD];
+  return refspecs.map((each) => (each.text === ":" ? EVERY : destinationOf(each)));
+}
+
 /** Without a mode, the operand may be a path to unstage. */
 const resetsHead = ({ rest: [to], has }: Command) =>
   to &&
@@ -59,7 +57,7 @@ function currentBranches(git: Command): string[] {
     if (step?.kind !== "switch" || earlier.cwd !== git.cwd || step.folder.text !== folderOf(git).text) continue;
     branches.push(step.branch ?? UNKNOWN);
     // `git checkout NAME` may restore a path instead.
-    const isNamed = earlier.args.some(({ text }) => /^(?:switch|-[bB])$/.test(text));
+    const isNamed = anyFits(earlier.args, /^(?:switch|-[bB])$/);
     const ref = `refs/heads/${step.branch}`;
     const isBranch = isNamed || repositoryFile(git, ref) || repositoryFile(git, "packed-refs")?.includes(` ${ref}\n`);
     if (isBranch && sure.has(earlier)) return branches;
@@ -68,11 +66,9 @@ function currentBranches(git: Command): string[] {
   return [...branches, ...(head === undefined ? [UNKNOWN] : (/^ref: refs\/heads\/(.+)/.exec(head)?.slice(1) ?? []))];
 }
 
-function namesOf(word: Word, git: Command): string[] {
-  const asksGit = word.from?.some(({ args }) =>
-    args.some(({ text }) => /^--(?:show-current|abbrev-ref|short)$/.test(text)),
-  );
-  return /^(?:HEAD|@)$/.test(word.text) || (word.text === UNKNOWN && asksGit) ? currentBranches(git) : [word.text];
+function namesOf({ text, from = [] }: Word, git: Command): string[] {
+  const asksGit = from.some(({ args }) => args.some((arg) => /^--(?:show-current|abbrev-ref|short)$/.test(arg.text)));
+  return /^(?:HEAD|@)$/.test(text) || (text === UNKNOWN && asksGit) ? currentBranches(git) : [text];
 }
 
 /** A name may itself stand for many, as `refs/heads/*` and `fix/$ISSUE` do. */
@@ -82,22 +78,20 @@ const mayBe = (pattern: string, name: string) =>
 export function protectBranch({ scope, pattern: written }: Scoped<{ pattern: string }>): Tool {
   // People also write a branch as git prints it.
   const pattern = written.replace(/^(?:refs\/heads|(?:refs\/remotes\/)?origin)\//, "");
-  const outcome =
-    ([verb, branchesOf]: Change) =>
-    (git: Command): Effect[] => {
-      const name = branchesOf(git)
-        .flatMap((word) => (word ? namesOf(word, git) : []))
-        .find((each) => mayBe(pattern, each));
-      if (name === undefined) return [];
-      const which = /[*\0]/.test(name) ? `what may be the branch ${pattern}` : `the branch ${name}`;
-      return [{ kind: "custom", tier: "high", reason: `${verb} ${which}, which is protected in ${WHOSE[scope]}` }];
-    };
-  const uses = Object.fromEntries(Object.entries(CHANGES).map(([key, change]) => [key, outcome(change)]));
+  function effectsOf([verb, branchesOf]: Change, git: Command): Effect[] {
+    const names = branchesOf(git).flatMap((word) => (word ? namesOf(word, git) : []));
+    const name = names.find((each) => mayBe(pattern, each));
+    if (name === undefined) return [];
+    const which = /[*\0]/.test(name) ? `what may be the branch ${pattern}` : `the branch ${name}`;
+    return [{ kind: "custom", tier: "high", reason: `${verb} ${which}, which is protected in ${WHOSE[scope]}` }];
+  }
+  const uses: Record<string, Outcome> = {};
+  for (const [key, change] of Object.entries(CHANGES)) uses[key] = (git) => effectsOf(change, git);
   return {
     names: ["git"],
     abbreviates: true,
     arrange: fromVerb,
     valueFlags: words("-o --push-option --repo --onto -x --exec -X --strategy -B --force-create"),
-    rules: [{ id: protectedBranchId(scope), summary: "", uses, examples: { match: [], pass: [] } }],
+    rules: [{ id: `${scope}.protected-branch`, summary: "", uses, examples: { match: [], pass: [] } }],
   };
 }

@@ -24,20 +24,7 @@ export interface Token {
   mayBeValue?: boolean;
 }
 
-export interface Arguments {
-  tokens: Token[];
-  /** What is neither a flag nor a flag's value, subcommands included. */
-  operands: Word[];
-  /** How many operands come before `--`; undefined without one. */
-  beforeDashes: number | undefined;
-  /** Whether the token is this flag, in any spelling that the program accepts. */
-  is(token: Token, flag: string): boolean;
-  /** Whether any of these flags is given, and not as `--flag=false`. */
-  has(...flags: string[]): boolean;
-  /** The last value of any of these flags. */
-  value(...flags: string[]): Word | undefined;
-  values(...flags: string[]): Word[];
-}
+export type Arguments = ReturnType<typeof parseArguments>;
 
 /** Flags that take no value in any program that has them. */
 const SWITCH = /^-(?:[fqrvyR]+|-?(?:force|yes|quiet|recursive|all|confirm|auto-approve|no-[\w-]+))?$|^--$/;
@@ -45,7 +32,7 @@ const SWITCH = /^-(?:[fqrvyR]+|-?(?:force|yes|quiet|recursive|all|confirm|auto-a
 /** What is taken for a bundle of letters when nothing is known of the program. */
 export const LIKELY_BUNDLE = /^-[a-z]{2,4}$/i;
 
-export function parseArguments(args: readonly Word[], syntax: Syntax = {}): Arguments {
+export function parseArguments(args: readonly Word[], syntax: Syntax = {}) {
   const { valueFlags = [], longSingleDash, abbreviates, flagMark, stopAtOperand, guessed } = syntax;
   const canonical = (flag: string) => (longSingleDash ? flag.replace(/^--/, "-") : flag);
   const takesValue = (flag: string) => valueFlags.some((known) => canonical(known) === flag);
@@ -71,14 +58,11 @@ export function parseArguments(args: readonly Word[], syntax: Syntax = {}): Argu
       if (equals >= 0) tokens.push({ flag, value: tail(word, equals + 1) });
       else tokens.push({ flag, value: takesValue(flag) ? args[++index] : undefined });
     } else {
-      for (let at = 1; at < text.length; at++) {
-        const flag = `-${text[at]}`;
-        if (takesValue(flag)) {
-          tokens.push({ flag, value: at + 1 < text.length ? tail(word, at + 1) : args[++index] });
-          break;
-        }
-        tokens.push({ flag });
-      }
+      const letters = text.slice(1).split("");
+      const last = letters.findIndex((letter) => takesValue(`-${letter}`));
+      for (const letter of last < 0 ? letters : letters.slice(0, last)) tokens.push({ flag: `-${letter}` });
+      const isJoined = last < letters.length - 1;
+      if (last >= 0) tokens.push({ flag: `-${letters[last]}`, value: isJoined ? tail(word, last + 2) : args[++index] });
     }
   }
 
@@ -88,11 +72,16 @@ export function parseArguments(args: readonly Word[], syntax: Syntax = {}): Argu
   const values = (...flags: string[]) => named(flags).flatMap(({ value }) => value ?? []);
   return {
     tokens,
+    /** What is neither a flag nor a flag's value, subcommands included. */
     operands,
+    /** How many operands come before `--`; undefined without one. */
     beforeDashes,
+    /** Whether the token is this flag, in any spelling that the program accepts. */
     is,
-    has: (...flags) => named(flags).some(({ value }) => value?.text !== "false"),
-    value: (...flags) => values(...flags).at(-1),
+    /** Whether any of these flags is given, and not as `--flag=false`. */
+    has: (...flags: string[]) => named(flags).some(({ value }) => value?.text !== "false"),
+    /** The last value of any of these flags. */
+    value: (...flags: string[]) => values(...flags).at(-1),
     values,
   };
 }
@@ -100,9 +89,6 @@ export function parseArguments(args: readonly Word[], syntax: Syntax = {}): Argu
 /** The word from `start` on, as in `--file=PATH` or `of=PATH`. */
 export function tail(word: Word, start: number): Word {
   const { text, source } = word;
-  return {
-    ...word,
-    text: text.slice(start),
-    source: source?.startsWith(text.slice(0, start)) ? source.slice(start) : source,
-  };
+  const isAsTyped = source?.startsWith(text.slice(0, start));
+  return { ...word, text: text.slice(start), source: isAsTyped ? source?.slice(start) : source };
 }

@@ -45,6 +45,7 @@ export function anyOf<T>(options: readonly T[], shell: Shell, scope: Scope, run:
   return statuses.size === 1 ? [...statuses][0] : undefined;
 }
 
+export const afterGoodCd = ({ cwd, pushed }: Folder): Folder => ({ cwd, pushed });
 export const afterFailedCd = ({ cwd, cwdIfCdFails, pushed }: Folder): Folder => ({ cwd: cwdIfCdFails ?? cwd, pushed });
 
 /** Runs a command whose status decides what comes next. One that fails may have done all of its work, or none. */
@@ -56,33 +57,27 @@ export function attempt(shell: Shell, scope: Scope, run: () => Status): Ending {
   const [succeeded, failed] = [wayOf(shell, scope), wayOf(shell, scope)];
   if (ending?.succeeded.length) succeeded.past = ending.succeeded.map(({ past }) => past);
   else if (shell.past !== before.past) succeeded.past = { succeeded: shell.past };
-  placeIn(
-    succeeded.scope,
-    foldersOf(scope).map(({ cwd, pushed }) => ({ cwd, pushed })),
-  );
+  placeIn(succeeded.scope, foldersOf(scope).map(afterGoodCd));
   placeIn(failed.scope, [...before.folders, ...(status === "usually" ? [] : foldersOf(scope))].map(afterFailedCd));
   Object.assign(failed, { past: [before.past, shell.past], unheeded: shell.past, farFetched: status === "usually" });
-  return {
-    succeeded: status === false ? [] : [succeeded],
-    failed: status === true ? [] : [failed],
-  };
+  return { succeeded: status === false ? [] : [succeeded], failed: status === true ? [] : [failed] };
 }
 
-export function leave(by: Departure, shell: Shell, scope: Scope): void {
+export const isDeparture = (name: string): name is Departure => ["exit", "return", "break", "continue"].includes(name);
+
+export function leave(by: Departure, shell: Shell, scope: Scope): undefined {
   if (!scope.left) shell.departures.push({ by, way: wayOf(shell, scope) });
   scope.left = true;
 }
 
 /** Runs a function, a loop or a turn of one. What leaves it early by `kind` goes on from its end. */
-export function catching(kind: Departure, shell: Shell, scope: Scope, run: () => Status): Status {
+export function catching(kind: Departure, shell: Shell, scope: Scope, run: () => void): undefined {
   const start = shell.departures.length;
-  const status = run();
+  run();
   const since = shell.departures.splice(start);
   const caught = since.filter(({ by }) => by === kind).map(({ way }) => way);
   for (const departure of since) if (departure.by !== kind) shell.departures.push(departure);
-  if (caught.length === 0) return status;
-  resume([wayOf(shell, scope), ...caught], shell, scope);
-  return undefined;
+  if (caught.length > 0) resume([wayOf(shell, scope), ...caught], shell, scope);
 }
 
 /** Runs another process, in the scope `own`. Only what it does to the world outlasts it, however it ends. */
@@ -99,24 +94,12 @@ export function inProcess(shell: Shell, own: Scope, run: (scope: Scope) => Statu
 
 /** The part of a command that is expanded before any command inside it runs. */
 function headOf(node: SyntaxNode): readonly SyntaxNode[] {
-  switch (node.type) {
-    case "Command":
-    case "Pipeline":
-    case "TestCommand":
-      return [node];
-    case "AndOr":
-      return node.commands.slice(0, 1);
-    case "If":
-      return [node.clause];
-    case "Case":
-      return [node.word];
-    case "For":
-      return node.wordlist ?? [];
-    case "Redirected":
-      return node.redirects;
-    default:
-      return [];
-  }
+  if (node.type === "Command" || node.type === "Pipeline" || node.type === "TestCommand") return [node];
+  if (node.type === "AndOr") return node.commands.slice(0, 1);
+  if (node.type === "If") return [node.clause];
+  if (node.type === "Case") return [node.word];
+  if (node.type === "For") return node.wordlist ?? [];
+  return node.type === "Redirected" ? node.redirects : [];
 }
 
 function variablesIn(nodes: readonly SyntaxNode[], { budget }: Shell): Set<string> {

@@ -1,12 +1,11 @@
 import { parseArguments } from "./arguments.ts";
-import { leave } from "./branches.ts";
+import { isDeparture, leave } from "./branches.ts";
 import { testStatus } from "./conditions.ts";
 import type { Invocation } from "./invocation.ts";
 import { resolvePath } from "./paths.ts";
-import { assign, lookUp, type Scope } from "./scope.ts";
+import { assign, homeOf, lookUp, type Scope, separatorsOf } from "./scope.ts";
 import type { Shell, Status } from "./shell.ts";
-import { homeOf, separatorsOf } from "./variables.ts";
-import { isKnown, UNKNOWN, type Word } from "./word.ts";
+import { anyFits, isKnown, UNKNOWN, type Word } from "./word.ts";
 
 const MAX_FIELDS = 256;
 
@@ -15,8 +14,10 @@ export function folderAt(cwd: string, { text, glob }: Word): string {
   return resolvePath(cwd, glob ? text.replace(/[*?]+|\[.*\]/g, UNKNOWN).replace(/^\0/, "./\0") : text);
 }
 
-function changeFolder(target: Word | undefined, shell: Shell, scope: Scope): Status {
+function changeFolder({ program, args }: Invocation, shell: Shell, scope: Scope): Status {
   const previous = scope.cwd;
+  const [target = program === "pushd" ? { text: UNKNOWN } : undefined] = parseArguments(args).operands;
+  if (program === "pushd") scope.pushed = { cwd: previous, below: scope.pushed };
   if (target?.text === "-") scope.cwd = lookUp(scope, "OLDPWD")?.[0]?.text ?? UNKNOWN;
   else scope.cwd = target ? folderAt(previous, target) : homeOf(scope, shell.env);
   assign(scope, "OLDPWD", [{ text: previous }]);
@@ -28,9 +29,8 @@ function changeFolder(target: Word | undefined, shell: Shell, scope: Scope): Sta
 /** What `read` or `mapfile` takes from standard input. */
 function readLines(invocation: Invocation, scope: Scope): void {
   const { stdin, program, args } = invocation;
-  const parsed = parseArguments(args, {
-    valueFlags: ["-a", "-d", "-n", "-N", "-p", "-u", "-s", "-O"].filter((flag) => flag !== "-s" || program !== "read"),
-  });
+  const valueFlags = ["-a", "-d", "-n", "-N", "-p", "-u", "-O", ...(program === "read" ? [] : ["-s"])];
+  const parsed = parseArguments(args, { valueFlags });
   const names = [...parsed.values("-a"), ...parsed.operands].filter(({ text }) => /^[a-z_]\w*$/i.test(text));
   const from = [...(stdin?.from ?? []), invocation];
   const unknown: Word = { ...stdin, text: UNKNOWN, glob: false, from };
@@ -60,61 +60,30 @@ function unset(args: readonly Word[], scope: Scope): void {
 function setOptions(args: readonly Word[], scope: Scope): void {
   const { operands, beforeDashes, has, values } = parseArguments(args, { valueFlags: ["-o"] });
   if (has("-e") || values("-o").some(({ text }) => text === "errexit")) scope.stopsOnError = true;
-  if (operands.some(({ text }) => /^\+\w*e/.test(text))) scope.stopsOnError = false;
+  if (anyFits(operands, /^\+\w*e/)) scope.stopsOnError = false;
   else if (beforeDashes !== undefined) scope.positional = [scope.positional?.[0] ?? { text: UNKNOWN }, ...operands];
+}
+
+/** It sets these variables to something that is not worked out. */
+function blur(names: readonly Word[], scope: Scope): void {
+  for (const { text } of names) assign(scope, text.replace(/\W.*/s, ""), [{ text: UNKNOWN }]);
 }
 
 /** Applies a builtin's changes to the shell's own state. Any other program changes nothing. */
 export function applyBuiltin(invocation: Invocation, shell: Shell, scope: Scope): Status {
   const { program, args } = invocation;
-  const operand = () => parseArguments(args).operands[0];
-  switch (program) {
-    case "[":
-    case "test":
-      return testStatus(args, shell, scope);
-    case "pushd":
-      scope.pushed = { cwd: scope.cwd, below: scope.pushed };
-      return changeFolder(operand() ?? { text: UNKNOWN }, shell, scope);
-    case "cd":
-      return changeFolder(operand(), shell, scope);
-    case "popd":
-      scope.cwd = scope.pushed?.cwd ?? UNKNOWN;
-      scope.pushed = scope.pushed?.below;
-      break;
-    case "read":
-    case "mapfile":
-    case "readarray":
-      readLines(invocation, scope);
-      break;
-    case "getopts":
-    case "let":
-      for (const { text } of args) assign(scope, text.replace(/\W.*/s, ""), [{ text: UNKNOWN }]);
-      break;
-    case "unset":
-      unset(args, scope);
-      break;
-    case "printf":
-      if (args[0]?.text === "-v" && args[1]) assign(scope, args[1].text, [{ text: UNKNOWN }]);
-      break;
-    case "set":
-      setOptions(args, scope);
-      break;
-    case "shift": {
-      const amount = Number(args[0]?.text ?? 1);
-      scope.positional = Number.isNaN(amount) ? undefined : scope.positional?.toSpliced(1, amount);
-      break;
-    }
-    case "exit":
-    case "return":
-    case "break":
-    case "continue":
-      leave(program, shell, scope);
-      break;
-    case ":":
-    case "true":
-    case "echo":
-    case "export":
-      return "usually";
+  if (isDeparture(program)) return leave(program, shell, scope);
+  if (program === "[" || program === "test") return testStatus(args, shell, scope);
+  if (program === "cd" || program === "pushd") return changeFolder(invocation, shell, scope);
+  if (program === "read" || program === "mapfile" || program === "readarray") readLines(invocation, scope);
+  if (program === "getopts" || program === "let") blur(args, scope);
+  if (program === "printf" && args[0]?.text === "-v") blur(args.slice(1, 2), scope);
+  if (program === "unset") unset(args, scope);
+  if (program === "set") setOptions(args, scope);
+  if (program === "popd") Object.assign(scope, { cwd: scope.pushed?.cwd ?? UNKNOWN, pushed: scope.pushed?.below });
+  if (program === "shift") {
+    const amount = Number(args[0]?.text ?? 1);
+    scope.positional = Number.isNaN(amount) ? undefined : scope.positional?.toSpliced(1, amount);
   }
-  return undefined;
+  return [":", "true", "echo", "export"].includes(program) ? "usually" : undefined;
 }

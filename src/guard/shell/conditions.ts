@@ -9,32 +9,26 @@ import { isCertain, isKnown, type Word } from "./word.ts";
 // Settling the plainest conditions keeps `[ -f .env ] || cp .env.example .env`, and the branch of a script that its
 // arguments do not choose, from being judged as if they ran.
 
-export const not = (status: Status): Status => (typeof status === "boolean" ? !status : undefined);
+const not = (status: Status): Status => (typeof status === "boolean" ? !status : undefined);
 
-const COMPARISONS: Record<string, (a: number, b: number) => boolean> = {
-  "-eq": (a, b) => a === b,
-  "-ne": (a, b) => a !== b,
-  "-gt": (a, b) => a > b,
-  "-ge": (a, b) => a >= b,
-  "-lt": (a, b) => a < b,
-  "-le": (a, b) => a <= b,
-};
+/** The signs of `left - right` for which each comparison of numbers holds. */
+const SIGNS: Record<string, number[]> = { eq: [0], ne: [-1, 1], gt: [1], ge: [0, 1], lt: [-1], le: [-1, 0] };
 
 function unary(operator: string, operand: Word, shell: Shell, scope: Scope): Status {
   if (!isCertain(operand)) return undefined;
   if (operator === "-z" || operator === "-n") return (operand.text === "") === (operator === "-z");
   if (scope.remote || !["-e", "-r", "-f", "-d"].includes(operator)) return undefined;
-  const kind = shell.files.kindOf(resolvePath(scope.cwd, operand.text));
+  const path = resolvePath(scope.cwd, operand.text);
   // What is missing now may be there by then.
-  if (!kind) return undefined;
-  return operator === "-e" || operator === "-r" || (operator === "-d") === (kind === "folder");
+  if (!shell.files.isThere(path)) return undefined;
+  return operator === "-e" || operator === "-r" || (operator === "-d") === shell.files.isFolder(path);
 }
 
 function binary(left: Word, operator: string, right: Word): Status {
   if (!isCertain(left) || !isCertain(right)) return undefined;
   if (/^(==?|!=)$/.test(operator)) return (left.text === right.text) === (operator !== "!=");
-  const numeric = Object.hasOwn(COMPARISONS, operator) && /^\d+ \d+$/.test(`${left.text} ${right.text}`);
-  return numeric ? COMPARISONS[operator]?.(Number(left.text), Number(right.text)) : undefined;
+  if (!/^\d+ -\w\w \d+$/.test(`${left.text} ${operator} ${right.text}`)) return undefined;
+  return SIGNS[operator.slice(1)]?.includes(Math.sign(Number(left.text) - Number(right.text)));
 }
 
 /** `test ARGS` or `[ ARGS ]`. */

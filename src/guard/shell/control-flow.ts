@@ -18,7 +18,7 @@ export function conclude({ succeeded, failed }: Ending, shell: Shell, scope: Sco
   return succeeded.length > 0 && failed.length > 0 ? undefined : failed.length === 0;
 }
 
-export function runIf(node: If, shell: Shell, scope: Scope, streams: Streams): void {
+export function runIf(node: If, shell: Shell, scope: Scope, streams: Streams): undefined {
   const ends: Way[] = [];
   const runFrom = (ways: readonly Way[], body: SyntaxNode | undefined) => {
     if (ways.length === 0) return;
@@ -38,7 +38,7 @@ export function runIf(node: If, shell: Shell, scope: Scope, streams: Streams): v
   resume(ends, shell, scope);
 }
 
-export function runCase(node: Case, shell: Shell, scope: Scope, streams: Streams): void {
+export function runCase(node: Case, shell: Shell, scope: Scope, streams: Streams): undefined {
   const subject = expandText(node.word, shell, scope);
   const fallsThrough = node.items.some(({ terminator }) => terminator === ";&" || terminator === ";;&");
   const bodies: (SyntaxNode | undefined)[] = [];
@@ -68,19 +68,15 @@ export function runAndOr({ commands, operators }: AndOr, shell: Shell, scope: Sc
   return conclude(ending, shell, scope, ends);
 }
 
-function runTurn(nodes: readonly SyntaxNode[], shell: Shell, scope: Scope, streams: Streams): Status {
-  return catching("continue", shell, scope, () => {
-    for (const node of nodes) shell.runNode(node, scope, streams);
-    return undefined;
-  });
-}
+const runTurn = (body: SyntaxNode, shell: Shell, scope: Scope, streams: Streams) =>
+  catching("continue", shell, scope, () => shell.runNode(body, scope, streams));
 
 /** Follows a loop's body once, for any number of turns. What one turn changes, more turns may change further. */
-export function runBlurred(body: SyntaxNode, shell: Shell, scope: Scope, streams: Streams): void {
+export function runBlurred(body: SyntaxNode, shell: Shell, scope: Scope, streams: Streams): undefined {
   const skipped = wayOf(shell, scope);
   const turn = branchFrom([skipped], shell, scope);
   shell.blurred++;
-  catching("break", shell, turn, () => runTurn([body], shell, turn, streams));
+  catching("break", shell, turn, () => runTurn(body, shell, turn, streams));
   shell.blurred--;
   const later = wayOf(shell, turn);
   const texts = (values: Scope["variables"], name: string) => values.get(name)?.map((words) => words?.[0]?.text);
@@ -99,7 +95,6 @@ function eachTurn(items: readonly Word[], body: CompoundList, shell: Shell, scop
   let isWhole = true;
   catching("break", shell, scope, () => {
     isWhole = items.every((item, at) => isAffordable(at) && run({ ...item, oneByOne: true }) === undefined);
-    return undefined;
   });
   return isWhole;
 }
@@ -109,31 +104,34 @@ function linesFor({ kind, clause }: While, { stdin }: Streams): Word[] | undefin
   const command = clause.commands[0]?.command;
   const reads = kind === "while" && command?.type === "Command" && command.name?.value === "read";
   if (!reads || !stdin || !isKnown(stdin)) return undefined;
-  return stdin.text
-    .trim()
-    .split("\n")
-    .map((text) => ({ ...stdin, text }));
+  const lines = stdin.text.trim().split("\n");
+  return lines.map((text) => ({ ...stdin, text }));
 }
 
-export function runWhile(node: While, shell: Shell, scope: Scope, streams: Streams): void {
+export function runWhile(node: While, shell: Shell, scope: Scope, streams: Streams): undefined {
   const { kind, clause, body } = node;
   const lines = linesFor(node, streams);
   const readLine = (stdin: Word) => {
     shell.runNode(clause, scope, { ...streams, stdin });
-    runTurn([body], shell, scope, streams);
+    runTurn(body, shell, scope, streams);
   };
   if (lines && eachTurn(lines, body, shell, scope, readLine)) return;
   const status = shell.runNode(clause, scope, lines ? { ...streams, stdin: { text: UNKNOWN } } : streams);
   if (status !== (kind !== "while")) runBlurred(body, shell, scope, streams);
 }
 
-export function runFor({ name, wordlist, body }: For | Select, shell: Shell, scope: Scope, streams: Streams): void {
+export function runFor(
+  { name, wordlist, body }: For | Select,
+  shell: Shell,
+  scope: Scope,
+  streams: Streams,
+): undefined {
   const items = wordlist?.flatMap((word) => expandWord(word, shell, scope)) ?? scope.positional?.slice(1);
   const take = (item: Word) => {
     assign(scope, name.value, [item]);
     // A list that is not known may be empty.
-    const turns = item.text === UNKNOWN && !item.search ? [[body], []] : [[body]];
-    anyOf(turns, shell, scope, (nodes, branch) => runTurn(nodes, shell, branch, streams));
+    const turns = item.text === UNKNOWN && !item.search ? [body, undefined] : [body];
+    anyOf(turns, shell, scope, (turn, branch) => turn && runTurn(turn, shell, branch, streams));
   };
   if (items?.length && eachTurn(items, body, shell, scope, take)) return;
   assign(scope, name.value, [{ text: UNKNOWN }]);

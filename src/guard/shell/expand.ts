@@ -2,9 +2,8 @@ import { type HereDoc, parse, type Word as WordNode, type WordPart } from "unbas
 import { braceAlternatives } from "./braces.ts";
 import { expandParameter } from "./parameter.ts";
 import { parentOf } from "./paths.ts";
-import type { Scope } from "./scope.ts";
+import { homeOf, type Scope, separatorsOf, unknownVariable, variableValue } from "./scope.ts";
 import type { Shell } from "./shell.ts";
-import { homeOf, separatorsOf, unknownVariable, variableValue } from "./variables.ts";
 import { WILDCARD } from "./wildcard.ts";
 import { isKnown, joinWords, lengthOf, UNKNOWN, type Word } from "./word.ts";
 

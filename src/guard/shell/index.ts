@@ -3,10 +3,9 @@ import { windowsDialectOf } from "../code/index.ts";
 import type { Action, ToolCall } from "../tool-call.ts";
 import { type Invocation, TOOL } from "./invocation.ts";
 import { record, runCode, type Site } from "./launch.ts";
-import type { Machine } from "./machine.ts";
 import { fromNative, resolvePath } from "./paths.ts";
-import { fork, newScope } from "./scope.ts";
-import { homeOf } from "./variables.ts";
+import { fork, homeOf, newScope } from "./scope.ts";
+import type { Machine } from "./shell.ts";
 import { createShell } from "./walk.ts";
 import { literal, UNKNOWN, type Word } from "./word.ts";
 

@@ -6,10 +6,9 @@ import { expandText, expandWord } from "./expand.ts";
 import { FORK_BOMB, type Invocation, type Redirect } from "./invocation.ts";
 import { fromNative, nameOf, resolvePath } from "./paths.ts";
 import { withRedirects } from "./redirects.ts";
-import { assign, fork, lookUp, newScope, type Scope, type Value } from "./scope.ts";
-import type { Shell, Status, Streams } from "./shell.ts";
-import type { Start } from "./start.ts";
-import { OTHER_HOME, unknownVariable, variableValue } from "./variables.ts";
+import type { Scope, Value } from "./scope.ts";
+import { assign, fork, lookUp, newScope, OTHER_HOME, unknownVariable, variableValue } from "./scope.ts";
+import type { Shell, Start, Status, Streams } from "./shell.ts";
 import { joinWords, lengthOf, literal, textsOf, UNKNOWN, type Word } from "./word.ts";
 
 /** Where a program is started. */
@@ -31,18 +30,13 @@ function programName({ text }: Word): string {
 }
 
 /** Adds one invocation to the list, without following what it starts. */
-export function record(
-  [name = literal(""), ...args]: Word[],
-  { shell, scope, streams, redirects = [] }: Site,
-): Invocation {
+export function record(argv: Word[], { shell, scope, streams, redirects = [] }: Site): Invocation {
+  const [name = literal(""), ...args] = argv;
   const { cwd, remote } = scope;
   const position = shell.invocations.length;
   // This pays for the rules too, which read the arguments, each letter of `-rf` as a flag, and the input.
   shell.budget.spend("program");
-  shell.budget.spend(
-    "word",
-    args.reduce((sum, { text }) => sum + (/^-\w/.test(text) ? 2 * text.length : 1), 0),
-  );
+  for (const { text } of args) shell.budget.spend("word", /^-\w/.test(text) ? 2 * text.length : 1);
   shell.budget.spend("byte", lengthOf(args) + (streams.stdin?.text.length ?? 0));
   const invocation: Invocation = {
     program: programName(name),
@@ -118,9 +112,9 @@ function follow(start: Start, parent: Invocation, { shell, scope: outer, streams
     );
   }
   const run = () =>
-    void (language === "shell"
+    language === "shell"
       ? shell.runText(code, scope, streams)
-      : runCode(language, code, { shell, scope, streams }, file));
+      : runCode(language, code, { shell, scope, streams }, file);
   if (!inPlace) inProcess(shell, scope, run);
   else if (file) catching("return", shell, scope, run);
   else run();
@@ -129,7 +123,7 @@ function follow(start: Start, parent: Invocation, { shell, scope: outer, streams
 }
 
 /** Follows code in another language by the commands that it amounts to. */
-export function runCode(language: Language, code: Word, site: Site, file?: string): void {
+export function runCode(language: Language, code: Word, site: Site, file?: string): undefined {
   const { shell, scope } = site;
   const streams = { output: site.streams.output };
   const variable = (name: string) =>
@@ -141,7 +135,7 @@ export function runCode(language: Language, code: Word, site: Site, file?: strin
     for (const step of steps) {
       if (step.kind === "cd") branch.cwd = resolvePath(branch.cwd, step.path);
       else if (step.kind === "run") launch(step.argv, { shell, scope: fork(branch), streams });
-      else inProcess(shell, fork(branch), (own) => void shell.runText(literal(step.text), own, streams));
+      else inProcess(shell, fork(branch), (own) => shell.runText(literal(step.text), own, streams));
     }
   });
 }
@@ -173,12 +167,8 @@ function callFunction(definition: FunctionNode, argv: Word[], site: Site): undef
   shell.running.delete(definition);
 }
 
-function applyAssignment(
-  { name, value, append, index }: Assignment,
-  shell: Shell,
-  scope: Scope,
-  exported: boolean,
-): Word {
+function applyAssignment(assignment: Assignment, shell: Shell, scope: Scope, exported: boolean): Word {
+  const { name, value, append, index } = assignment;
   const before = lookUp(scope, name) ?? [];
   let words =
     value.type === "Word"
@@ -199,22 +189,17 @@ function applyAssignment(
 }
 
 function expandArguments(name: Word[], args: readonly CommandArgument[], shell: Shell, scope: Scope): Word[] {
-  const program = name[0]?.text ?? "";
-  const exported = program === "export";
-  if (program === "local") {
-    for (const arg of args) {
-      const local = arg.type === "Word" ? arg.value : arg.name;
-      if (!scope.hidden?.has(local)) scope.hidden?.set(local, scope.variables.get(local));
-    }
+  const exported = name[0]?.text === "export";
+  for (const arg of name[0]?.text === "local" ? args : []) {
+    const local = arg.type === "Word" ? arg.value : arg.name;
+    scope.hidden?.getOrInsert(local, scope.variables.get(local));
   }
   const expanded = args.flatMap((arg) =>
     arg.type === "Word" ? expandWord(arg, shell, scope) : applyAssignment(arg, shell, scope, exported),
   );
-  if (exported) {
-    for (const { text } of expanded) {
-      const value = lookUp(scope, text);
-      if (value) assign(scope, text, value, { exported });
-    }
+  for (const { text } of exported ? expanded : []) {
+    const value = lookUp(scope, text);
+    if (value) assign(scope, text, value, { exported });
   }
   return [...name, ...expanded];
 }

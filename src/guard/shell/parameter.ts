@@ -1,8 +1,7 @@
 import type { ParameterExpansionPart, Word as WordNode } from "unbash";
 import { slicesMuch } from "../secret-names.ts";
-import { assign, type Scope } from "./scope.ts";
+import { assign, type Scope, unknownVariable, variableValue } from "./scope.ts";
 import type { Shell } from "./shell.ts";
-import { unknownVariable, variableValue } from "./variables.ts";
 import { WILDCARD, wildcardTest } from "./wildcard.ts";
 import { isKnown, joinWords, lengthOf, UNKNOWN, type Word } from "./word.ts";
 

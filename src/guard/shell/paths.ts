@@ -29,9 +29,7 @@ export function resolvePath(cwd: string, text: string): string {
 
 /** Whether `path` is `folder` or lies below it. */
 export function isWithin(path: string, folder: string): boolean {
-  return (
-    path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/" || folder.endsWith("/"))
-  );
+  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 }
 
 export function nameOf(path: string): string {
@@ -40,6 +38,4 @@ export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf("/", end - 1) + 1, end);
 }
 
-export function parentOf(path: string): string {
-  return resolvePath(path, "..");
-}
+export const parentOf = (path: string): string => resolvePath(path, "..");

@@ -1,9 +1,10 @@
 import type { Function as FunctionNode, ParsedScript, ProcessSubstitutionPart, SyntaxNode } from "unbash";
 import type { Env } from "../../config/paths.ts";
 import type { Budget } from "../budget.ts";
-import type { Invocation, Output, Past, Redirect } from "./invocation.ts";
+import type { Language } from "../code/index.ts";
+import type { DISK, Files, MayWrite } from "./files.ts";
+import type { Invocation, Output, Past, Redirect, Remote } from "./invocation.ts";
 import type { Scope } from "./scope.ts";
-import type { Start } from "./start.ts";
 import type { Word } from "./word.ts";
 
 /** Whether a command succeeds; undefined, as nearly always, when that cannot be told in advance. */
@@ -19,6 +20,31 @@ export interface Streams {
   printed?: Word[];
 }
 
+/** How what a program starts differs from the program's own surroundings. */
+export interface Surroundings {
+  cwd?: Word;
+  env?: Record<string, Word>;
+  remote?: Remote;
+  /** The program has used up standard input itself. */
+  withoutStdin?: boolean;
+  /** What it gives in its place. */
+  stdin?: Word;
+}
+
+interface Code {
+  code: Word;
+  language: Language | "shell";
+  /** `$0` and on. */
+  args?: Word[];
+  /** The script's absolute path, if it is a file. */
+  file?: string;
+  /** It runs in the calling shell, as with `eval` and `source`. */
+  inPlace?: boolean;
+}
+
+/** Something that a program starts. */
+export type Start = Surroundings & ({ argv: Word[] } | Code);
+
 /** The shell stage knows no program but its own builtins. */
 export interface KnownPrograms {
   /** What an invocation starts in its turn. `name` is the program as it was written. */
@@ -27,11 +53,8 @@ export interface KnownPrograms {
   printedBy(invocation: Invocation, shell: Shell): Word;
   /** Remembers the files that it fills, other than by a redirect, in case the command goes on to run them. */
   noteWrites(invocation: Invocation, shell: Shell): void;
-  mayWrite(program: string): "nothing" | "what it names" | "anything";
+  mayWrite: MayWrite;
 }
-
-/** Says what an invocation of one program starts. */
-export type Runner = (invocation: Invocation, shell: Shell) => Start[];
 
 /** One way of having reached a point. */
 export interface Way {
@@ -51,27 +74,14 @@ export interface Ending {
 
 export type Departure = "exit" | "return" | "break" | "continue";
 
-/** The disk as the command would have left it so far, as far as that can be followed. */
-export interface Files {
-  read(path: string): Word | undefined;
-  /** The text that is there now, before the command runs. */
-  readOriginal(path: string): string | undefined;
-  write(path: string, content: Word, options?: { append: boolean }): void;
-  wasWritten(path: string): boolean;
-  /** Nothing is there, and no earlier program may have made it. */
-  isMissing(path: string): boolean;
-  /** What is surely there: no earlier program may have removed it. */
-  kindOf(path: string): "file" | "folder" | undefined;
-  /** It is a folder now, whatever earlier programs do. */
-  isFolder(path: string): boolean;
-  /** Where a link that is there now leads. */
-  targetOf(path: string): string | undefined;
+export interface Machine {
+  env: Env;
+  programs: KnownPrograms;
+  disk?: typeof DISK;
 }
 
 /** One analysis in progress. Words hold scripts and scripts hold words, so the stages reach each other through this. */
-export interface Shell {
-  env: Env;
-  programs: KnownPrograms;
+export interface Shell extends Machine {
   budget: Budget;
   files: Files;
   invocations: Invocation[];
@@ -89,11 +99,11 @@ export interface Shell {
   inBackground: boolean;
   /** To be followed once the rest has been. */
   traps: (() => void)[];
-  runText(text: Word, scope: Scope, streams: Streams): void;
+  runText(text: Word, scope: Scope, streams: Streams): undefined;
   runNode(node: SyntaxNode, scope: Scope, streams: Streams): Status;
   /** What `$(script)` prints. */
   capture(script: ParsedScript | undefined, scope: Scope): Word;
   substituteProcess(part: ProcessSubstitutionPart, scope: Scope): Word;
   /** For syntax whose own value does not matter. */
-  followSubstitutions(node: SyntaxNode, scope: Scope): void;
+  followSubstitutions(node: SyntaxNode, scope: Scope): undefined;
 }

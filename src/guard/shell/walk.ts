@@ -1,16 +1,15 @@
 import { forEachChild, type ParsedScript, type Pipeline, parse, type Statement, type SyntaxNode } from "unbash";
 import { type Budget, LimitReached } from "../budget.ts";
-import { afterFailedCd, attempt, inEachCase, inProcess } from "./branches.ts";
+import { afterFailedCd, afterGoodCd, attempt, inEachCase, inProcess } from "./branches.ts";
 import { expressionStatus } from "./conditions.ts";
 import { conclude, runAndOr, runBlurred, runCase, runFor, runIf, runWhile } from "./control-flow.ts";
 import { createFiles } from "./files.ts";
 import type { Invocation } from "./invocation.ts";
 import { record, runSimpleCommand } from "./launch.ts";
-import type { Machine } from "./machine.ts";
 import { parsingCost } from "./nesting.ts";
 import { withRedirects } from "./redirects.ts";
 import { assign, foldersOf, fork, placeIn, type Scope } from "./scope.ts";
-import type { Shell, Status, Streams } from "./shell.ts";
+import type { Machine, Shell, Status, Streams } from "./shell.ts";
 import { isKnown, joinWords, UNKNOWN, type Word } from "./word.ts";
 
 const MAX_PRODUCERS = 64;
@@ -60,9 +59,7 @@ function runPipeline({ commands, prefixes }: Pipeline, shell: Shell, scope: Scop
 /** The statement after a failed `cd` runs where the shell was before: the classic way to empty the wrong folder. */
 function leaveMissingFolders({ files }: Shell, scope: Scope): void {
   if (scope.cwdIfCdFails === undefined && scope.elsewhere.length === 0) return;
-  const folders = foldersOf(scope).map((folder) =>
-    afterFailedCd(scope.stopsOnError ? { ...folder, cwdIfCdFails: undefined } : folder),
-  );
+  const folders = foldersOf(scope).map(scope.stopsOnError ? afterGoodCd : afterFailedCd);
   const there = folders.filter(({ cwd }) => scope.remote || !files.isMissing(cwd));
   placeIn(scope, there.length > 0 ? there : folders);
 }
@@ -93,26 +90,20 @@ function runCompound(node: SyntaxNode, shell: Shell, scope: Scope, streams: Stre
     case "TestCommand":
       return expressionStatus(node.expression, shell, scope);
     case "If":
-      runIf(node, shell, scope, streams);
-      break;
+      return runIf(node, shell, scope, streams);
     case "Case":
-      runCase(node, shell, scope, streams);
-      break;
+      return runCase(node, shell, scope, streams);
     case "For":
     case "Select":
-      runFor(node, shell, scope, streams);
-      break;
+      return runFor(node, shell, scope, streams);
     case "While":
-      runWhile(node, shell, scope, streams);
-      break;
+      return runWhile(node, shell, scope, streams);
     case "ArithmeticFor":
       for (const part of [node.initialize, node.test, node.update]) if (part) shell.followSubstitutions(part, scope);
-      runBlurred(node.body, shell, scope, streams);
-      break;
+      return runBlurred(node.body, shell, scope, streams);
     default:
-      shell.followSubstitutions(node, scope);
+      return shell.followSubstitutions(node, scope);
   }
-  return undefined;
 }
 
 function runNode(node: SyntaxNode, shell: Shell, scope: Scope, streams: Streams): Status {
@@ -157,10 +148,9 @@ function runCaptured(script: ParsedScript | undefined, shell: Shell, scope: Scop
 export function createShell(machine: Machine, budget: Budget): Shell {
   const invocations: Invocation[] = [];
   const shell: Shell = {
-    env: machine.env,
-    programs: machine.programs,
+    ...machine,
     budget,
-    files: createFiles(machine, invocations),
+    files: createFiles(invocations, machine.programs.mayWrite, machine.disk),
     invocations,
     past: [],
     departures: [],

@@ -1,11 +1,11 @@
 // What the other stages ask about a program, answered from its records.
 import type { Preparation } from "../effect.ts";
 import type { Invocation } from "../shell/invocation.ts";
-import type { KnownPrograms } from "../shell/shell.ts";
+import type { KnownPrograms, Shell, Start } from "../shell/shell.ts";
 import { isKnown, literal, UNKNOWN, type Word } from "../shell/word.ts";
 import { recordsOf } from "./records.ts";
 import { commandOf, fitting } from "./rules.ts";
-import { executed } from "./scripts.ts";
+import { scriptAt } from "./scripts.ts";
 import type { Command, Tool } from "./tool.ts";
 import { unwrap } from "./unwrap.ts";
 
@@ -22,24 +22,34 @@ function impliedBy(name: Word, { via }: Invocation): Word[] | undefined {
   return via.at(-1) === "uv" && /\.py$|^-$/.test(name.text) ? [literal("python"), name] : undefined;
 }
 
-const languageOf = (program: string) => described(program).find(({ language }) => language)?.language;
+/** A script that is run by its path, in the language of the program that its first line names. */
+function executed(path: Word, invocation: Invocation, shell: Shell): Start[] {
+  const script = scriptAt(path, "shell", invocation.args, invocation, shell);
+  const [, named, next = ""] = /^#!\s*\S*?([^/\s]+)(?:[ \t]+(?:-S )?(\S+))?(?=\s)/.exec(script?.code.text ?? "") ?? [];
+  const language = named ? described(named === "env" ? next : named).find((each) => each.language)?.language : "shell";
+  return script && language ? [{ ...script, language }] : [];
+}
 
 export const PROGRAMS: KnownPrograms = {
   startedBy(invocation, name, shell) {
     const implied = impliedBy(name, invocation);
     if (implied) return [{ argv: [...implied, ...invocation.args] }];
-    for (const way of described(invocation.program).flatMap(({ runs = [] }) => runs)) {
-      const starts = typeof way === "function" ? way(invocation, shell) : unwrap(way, invocation);
-      if (starts.length > 0) return starts;
+    for (const record of described(invocation.program)) {
+      for (const way of record.runs ?? []) {
+        const found = typeof way === "function" ? way(commandOf(record, invocation), shell) : unwrap(way, invocation);
+        const starts = [found ?? []].flat();
+        if (starts.length > 0) return starts;
+      }
     }
-    return name.text.includes("/") ? executed(name, invocation, shell, languageOf) : [];
+    return name.text.includes("/") ? executed(name, invocation, shell) : [];
   },
   printedBy(invocation, shell) {
-    const known = described(invocation.program).find(({ prints }) => prints);
-    return known?.prints?.(invocation, shell) ?? { text: UNKNOWN, from: [invocation] };
+    const record = described(invocation.program).find(({ prints }) => prints);
+    return record?.prints?.(commandOf(record, invocation), shell) ?? { text: UNKNOWN, from: [invocation] };
   },
   noteWrites(invocation, shell) {
-    if (!invocation.remote) for (const { fills } of described(invocation.program)) fills?.(invocation, shell.files);
+    if (invocation.remote) return;
+    for (const record of described(invocation.program)) record.fills?.(commandOf(record, invocation), shell);
   },
   mayWrite(program) {
     const records = described(program);
@@ -60,10 +70,8 @@ function readsAs({ reads }: Tool, command: Command): boolean {
 export function onlyReads(invocation: Invocation): boolean {
   const { program, redirects, env, code } = invocation;
   if (code || Object.keys(env).length > 0) return false;
-  return (
-    redirects.every(({ mode, target }) => mode === "read" || target.text === "/dev/null") &&
-    described(program).some((record) => record.reads && readsAs(record, commandOf(record, invocation)))
-  );
+  if (redirects.some(({ mode, target }) => mode !== "read" && target.text !== "/dev/null")) return false;
+  return described(program).some((record) => record.reads && readsAs(record, commandOf(record, invocation)));
 }
 
 export function preparationsOf(invocation: Invocation): Preparation[] {

@@ -25,8 +25,8 @@ export function commandOf(record: Tool, invocation: Invocation, moreValueFlags?:
 
 /** The subcommands of which a pattern needs one; undefined if it begins with anything else. */
 function verbsIn(key: Pattern): string[] | undefined {
-  const [head = ""] = key.split(" ", 1);
-  return head < "a" || head.includes("*") || head.endsWith(":") ? undefined : head.split("|");
+  const head = key.split(" ", 3).find((word) => word !== "..." && !word.endsWith(":")) ?? "";
+  return head < "a" || head.includes("*") ? undefined : head.split("|");
 }
 
 /** The same for a rule. Most calls have none of them, which is seen before anything is parsed or even loaded. */

@@ -3,7 +3,6 @@ import type { Language } from "../code/index.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import { parentOf, resolvePath } from "../shell/paths.ts";
 import type { Shell } from "../shell/shell.ts";
-import type { Start } from "../shell/start.ts";
 import { UNKNOWN, type Word } from "../shell/word.ts";
 
 /** What a package manager has installed is judged by its name, as its source is too general to tell anything. */
@@ -23,30 +22,10 @@ export function nearest(names: readonly string[], cwd: string, { files, budget }
   return undefined;
 }
 
-export function scriptAt(
-  path: Word,
-  language: Language | "shell",
-  args: Word[],
-  from: Invocation,
-  { files }: Shell,
-): Start[] {
+export function scriptAt(path: Word, language: Language | "shell", args: Word[], from: Invocation, { files }: Shell) {
+  if (path.piped) return { code: path.piped, language, args: [path, ...args] };
   const file = resolvePath(from.cwd, path.text);
   const isInstalled = () => INSTALLED.test(file) || INSTALLED.test(files.targetOf(file) ?? "");
-  const code =
-    path.piped ?? (!from.remote && (files.wasWritten(file) || !isInstalled()) ? files.read(file) : undefined);
-  return code ? [{ code, language, args: [path, ...args], file: path.piped ? undefined : file }] : [];
-}
-
-/** A script that is run by its path, in the language of the program that its first line names. */
-export function executed(
-  path: Word,
-  invocation: Invocation,
-  shell: Shell,
-  languageOf: (program: string) => Language | "shell" | undefined,
-): Start[] {
-  const [start] = scriptAt(path, "shell", invocation.args, invocation, shell);
-  if (!start || !("code" in start)) return [];
-  const named = /^#!\s*\S*?([^/\s]+)(?:[ \t]+(?:-S )?(\S+))?(?=\s)/.exec(start.code.text);
-  const language = named ? languageOf((named[1] === "env" ? named[2] : named[1]) ?? "") : "shell";
-  return language ? [{ ...start, language }] : [];
+  const code = !from.remote && (files.wasWritten(file) || !isInstalled()) ? files.read(file) : undefined;
+  return code && { code, language, args: [path, ...args], file };
 }

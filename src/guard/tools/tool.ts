@@ -5,8 +5,7 @@ import type { Effect, Preparation } from "../effect.ts";
 import type { HostFacts } from "../host-facts.ts";
 import type { Arguments, Syntax } from "../shell/arguments.ts";
 import type { Invocation, Remote } from "../shell/invocation.ts";
-import type { Files, Runner, Shell } from "../shell/shell.ts";
-import type { Surroundings } from "../shell/start.ts";
+import type { Shell, Start, Surroundings } from "../shell/shell.ts";
 import type { Word } from "../shell/word.ts";
 import type { Action } from "../tool-call.ts";
 import type { Pattern } from "./pattern.ts";
@@ -93,6 +92,9 @@ export interface Wrapper {
 
 type Wrapped = Surroundings & { argv: Word[] };
 
+/** Says what a command starts, where a `Wrapper` cannot. */
+export type Runner = (command: Command, shell: Shell) => Start | Start[] | undefined;
+
 export interface Tool extends Syntax {
   /** Each name that it goes by, without a folder or `.exe`. `*` is any text. */
   names: readonly string[];
@@ -106,9 +108,9 @@ export interface Tool extends Syntax {
   /** The language of a script whose first line names it. */
   language?: Language | "shell";
   /** What it prints, where that can be worked out. */
-  prints?(invocation: Invocation, shell: Shell): Word | undefined;
+  prints?(command: Command, shell: Shell): Word | undefined;
   /** Notes the text of the files that it writes, in case the command goes on to run them. */
-  fills?(invocation: Invocation, files: Files): void;
+  fills?(command: Command, shell: Shell): void;
   /** It makes files that its arguments do not name. */
   writesUnnamed?: boolean;
   prepares?(command: Command): Preparation[];

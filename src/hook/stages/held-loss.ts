@@ -1,7 +1,7 @@
 import { acceptsHeldLoss } from "../../away/ceiling.ts";
 import { readHooks } from "../../config/hooks.ts";
 import { LAYERS } from "../../config/settings.ts";
-import { isOwnRule } from "../../guard/policy/own-rules.ts";
+import { isOwnRule } from "../../guard/policy/policy.ts";
 import { type Finding, rank } from "../../guard/verdict.ts";
 import type { Stage } from "./stage.ts";
 

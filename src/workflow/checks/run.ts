@@ -1,4 +1,4 @@
-import { assess } from "../../guard/policy/assess.ts";
+import { analyse } from "../../guard/analyse.ts";
 import { loadPolicy } from "../../guard/policy/load.ts";
 import { interrupts } from "../../guard/verdict.ts";
 import { HOSTS } from "../../hosts/index.ts";
@@ -25,7 +25,7 @@ const ANALYSIS_MS = 9000;
 /** The guard sees the command first: nobody is watching, and an engine may have written the script it runs. */
 export async function runCheck({ settings, workflow }: Context, site: Site, check: Check): Promise<CheckResult> {
   const { command } = check;
-  const verdict = await assess(
+  const verdict = await analyse(
     { tool: "vf", cwd: site.cwd, actions: [{ kind: "shell", command }] },
     { env: site.env, hosts: HOSTS, policy: await loadPolicy(settings), deadline: performance.now() + ANALYSIS_MS },
   );

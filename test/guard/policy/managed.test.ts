@@ -8,8 +8,9 @@ import { isSwitchedOn } from "../../../src/config/managed.ts";
 import { loadSettings } from "../../../src/config/settings.ts";
 import { readTypesafe } from "../../../src/config/typesafe.ts";
 import { readWorkflow } from "../../../src/config/workflow.ts";
-import { assess, settingsNotes } from "../../../src/guard/policy/assess.ts";
+import { analyse } from "../../../src/guard/analyse.ts";
 import { loadPolicy } from "../../../src/guard/policy/load.ts";
+import { settingsNotes } from "../../../src/guard/policy/policy.ts";
 import { isForBrain } from "../../../src/guard/verdict.ts";
 import { HOSTS } from "../../../src/hosts/index.ts";
 import { RISKY, sandbox, writeFiles } from "../../support/sandbox.ts";
@@ -25,7 +26,12 @@ async function settingsOf({ managed, user, project }, env = {}) {
 async function judge(command, settings) {
   const policy = await loadPolicy(settings);
   const call = { tool: "test", cwd: settings.projectRoot, actions: [{ kind: "shell", command }] };
-  const verdict = await assess(call, { env: settings.env, hosts: HOSTS, policy, deadline: performance.now() + 30_000 });
+  const verdict = await analyse(call, {
+    env: settings.env,
+    hosts: HOSTS,
+    policy,
+    deadline: performance.now() + 30_000,
+  });
   return { ...verdict, notes: settingsNotes(policy, verdict) };
 }
 

@@ -2,7 +2,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { assess } from "../../../src/guard/policy/assess.ts";
+import { analyse } from "../../../src/guard/analyse.ts";
 import { composePolicy } from "../../../src/guard/policy/compose.ts";
 import { loadPolicy } from "../../../src/guard/policy/load.ts";
 import { DEFAULT_POLICY } from "../../../src/guard/policy/policy.ts";
@@ -21,7 +21,7 @@ async function judge(what, { user, project, trusted } = {}) {
   const roots = { projectRoot: box.project, userRoot: join(box.home, ".vibeflow") };
   const policy = await loadPolicy({ env, ...roots, user: file("user", user), project: file("project", project) });
   const actions = [typeof what === "string" ? { kind: "shell", command: what } : what];
-  return assess(
+  return analyse(
     { tool: "test", cwd: box.project, actions },
     { env, hosts: HOSTS, policy, deadline: performance.now() + 30_000 },
   );

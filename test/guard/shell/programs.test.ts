@@ -11,14 +11,13 @@ const FILES = {
   "/p/again.sh": "./again.sh; rm a",
   "/p/package.json": JSON.stringify({ scripts: { preclean: "rm a", clean: "rm -r", deep: "npm run clean -- c" } }),
 };
-const machine = {
-  env: { HOME: "/h" },
-  programs: PROGRAMS,
+const disk = {
   readScript: (path) => FILES[path],
   targetOf: () => undefined,
-  exists: (path) => machine.kindOf(path) !== undefined,
-  kindOf: (path) => (FILES[path] ? "file" : ["/p", "/tmp", "/h"].includes(path) ? "folder" : undefined),
+  exists: (path) => disk.isFolder(path) !== undefined,
+  isFolder: (path) => (FILES[path] ? false : ["/p", "/tmp", "/h"].includes(path) || undefined),
 };
+const machine = { env: { HOME: "/h" }, programs: PROGRAMS, disk };
 
 /** Each `rm` that the command would run, as "folder: arguments", with ? for what is unknown. */
 function removals(command) {

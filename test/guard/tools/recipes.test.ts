@@ -4,14 +4,13 @@ import { programsOf } from "../../../src/guard/shell/index.ts";
 import { PROGRAMS } from "../../../src/guard/tools/programs.ts";
 
 function follow(command, files, budget = createBudget()) {
-  const machine = {
-    env: { HOME: "/h" },
-    programs: PROGRAMS,
+  const disk = {
     readScript: (path) => files[path.replace(/^\/p\//, "")],
     targetOf: (path) => (path === "/usr/local/bin/linked" ? "/usr/local/lib/node_modules/a/cli" : undefined),
     exists: () => true,
-    kindOf: () => "folder",
+    isFolder: () => true,
   };
+  const machine = { env: { HOME: "/h" }, programs: PROGRAMS, disk };
   return programsOf({ tool: "test", cwd: "/p", actions: [{ kind: "shell", command }] }, machine, budget);
 }
 

@@ -104,7 +104,7 @@ describe.each(RECORDS.filter(({ names }) => names.some(isProgram)))("the record 
 
   test.each(wrappers.length > 0 ? [] : names)("knows %s", async (written) => {
     const name = written.replace("*", ".1");
-    const [alone] = (await judge(`${name} ${reads ? "" : "x"}`)).invocations;
+    const [alone] = (await judge(`${name} ${reads ? "" : "x > y"}`)).invocations;
     let known = (reads && onlyReads(alone)) || (prepares && preparationsOf(alone).length > 0);
     for (const command of trials(name)) known ||= await isAtWork(command);
     expect(known).toBe(true);

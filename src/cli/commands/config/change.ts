@@ -4,7 +4,7 @@ import { valueAt } from "../../../config/json.ts";
 import { findKey, type Key, requireKey, stepsOf } from "../../../config/keys.ts";
 import { type Scope, type Settings, settingsPath } from "../../../config/settings.ts";
 import { trustProblems } from "../../../config/trust.ts";
-import { guardProblems } from "../../../guard/policy/problems.ts";
+import { guardProblems } from "../../../guard/policy/checks.ts";
 import { egressNotice } from "../../../judge/egress.ts";
 import { oneLine } from "../../../text/printable.ts";
 import { command, currentSettings, type ExitCode } from "../../command.ts";

@@ -3,7 +3,7 @@ import { type InForce, inForce } from "../../../config/in-force.ts";
 import { valueAt } from "../../../config/json.ts";
 import { allSettings, requireKey, settingsIn } from "../../../config/keys.ts";
 import type { Settings } from "../../../config/settings.ts";
-import { guardProblems } from "../../../guard/policy/problems.ts";
+import { guardProblems } from "../../../guard/policy/checks.ts";
 import { maskSecrets } from "../../../text/mask-secrets.ts";
 import { oneLine } from "../../../text/printable.ts";
 import { command, currentSettings, type ExitCode, JSON_FLAG } from "../../command.ts";

@@ -1,6 +1,7 @@
 import { UNKNOWN } from "../../shell/word.ts";
 import type { Operation } from "./machine.ts";
 import { fieldOf, moduleNamed, variable } from "./names.ts";
+import type { Value } from "./value.ts";
 import {
   concatenate,
   isUnknown,
@@ -14,7 +15,6 @@ import {
   testOn,
   text,
   unknown,
-  type Value,
 } from "./value.ts";
 
 const EVERYTHING = text("*", true);

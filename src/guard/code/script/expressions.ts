@@ -5,6 +5,7 @@ import { invoke } from "./invoke.ts";
 import { lookUp, MAX_DEPTH, type Scope } from "./machine.ts";
 import { fieldOf, named } from "./names.ts";
 import { indexOf, is, split, type Token } from "./tokens.ts";
+import type { Value } from "./value.ts";
 import {
   concatenate,
   isUnknown,
@@ -17,7 +18,6 @@ import {
   testOn,
   text,
   unknown,
-  type Value,
 } from "./value.ts";
 
 const IGNORED = ["await", "new", "async", "my", "yield", "void"];
@@ -212,7 +212,7 @@ function chain(tokens: readonly Token[], start: number, scope: Scope): [Value, n
     const token = tokens[at];
     const isBareName =
       dialect.callsWithoutParentheses && /^[A-Za-z]/.test(method) && (receiver || value.name || value.call);
-    const isConstant = language === "ruby" && /^[A-Z]/.test(method) && !is(token, "(");
+    const isConstant = language !== "perl" && /^[A-Z]/.test(method) && !is(token, "(");
     if (is(token, "(") || (isBareName && !isConstant)) {
       const isBare = !is(token, "(");
       let end = isBare ? at : at + 1;

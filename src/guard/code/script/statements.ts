@@ -1,4 +1,4 @@
-import { UNKNOWN } from "../../shell/word.ts";
+import { textsOf, UNKNOWN } from "../../shell/word.ts";
 import type { CodeContext, CodeStep, ScriptLanguage } from "../step.ts";
 import { bind, functionOf, loop } from "./bindings.ts";
 import { CONTROLS, DEFINERS, statementsOf, withBraces } from "./blocks.ts";
@@ -82,7 +82,7 @@ function defineClass(statement: readonly Token[], scope: Scope): void {
 
 function importNames(statement: readonly Token[], scope: Scope): void {
   const { machine, names } = scope;
-  const dotted = (tokens: readonly Token[] = []) => tokens.map(({ text }) => text).join("");
+  const dotted = (tokens: readonly Token[] = []) => textsOf(tokens).join("");
   if (machine.language === "javascript") {
     const module = moduleNamed(statement.find(({ parts }) => parts)?.parts?.join("") ?? UNKNOWN, machine);
     const clause = statement.slice(1, Math.max(indexOf(statement, "from"), 1));

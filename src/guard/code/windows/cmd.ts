@@ -2,17 +2,8 @@ import { posix } from "node:path";
 import { TOOL } from "../../shell/invocation.ts";
 import { UNKNOWN } from "../../shell/word.ts";
 import type { Argument } from "../step.ts";
-import {
-  asPath,
-  emit,
-  environmentValue,
-  external,
-  programName,
-  remove,
-  type Session,
-  within,
-  withoutRedirects,
-} from "./session.ts";
+import type { Session } from "./session.ts";
+import { asPath, emit, environmentValue, external, programName, remove, within, withoutRedirects } from "./session.ts";
 import { parseStatements, type RawWord } from "./syntax.ts";
 
 const SWITCHES = /^(?:\/\/?[a-z?](?::?-?[a-z]{0,4})?)+$/i;

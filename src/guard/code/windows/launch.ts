@@ -1,4 +1,5 @@
 import type { Invocation } from "../../shell/invocation.ts";
+import { anyFits } from "../../shell/word.ts";
 
 const VALUE_PARAMETERS = /^[-/](?:ex\w*|ep|w\w*|v\w*|in\w*|if|o\w*|config\w*|settings\w*)$/i;
 
@@ -42,6 +43,6 @@ const CMDLET = /^(?:(?:Remove|Get|Set|Clear|Move|Copy|Invoke|Format|Stop|Restart
 export function windowsDialectOf(programs: readonly Invocation[]): "powershell" | "cmd" | undefined {
   if (programs.some(({ program }) => CMDLET.test(program))) return "powershell";
   const deletesWithSwitch = ({ program, args }: Invocation) =>
-    /^(?:rd|rmdir|del|erase)$/i.test(program) && args.some(({ text }) => /^(?:\/[sqf])+$/i.test(text));
+    /^(?:rd|rmdir|del|erase)$/i.test(program) && anyFits(args, /^(?:\/[sqf])+$/i);
   return programs.some(deletesWithSwitch) ? "cmd" : undefined;
 }

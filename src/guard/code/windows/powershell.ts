@@ -1,17 +1,9 @@
 import { posix } from "node:path";
-import { lengthOf, UNKNOWN } from "../../shell/word.ts";
+import { lengthOf, textsOf, UNKNOWN } from "../../shell/word.ts";
 import { type Argument, commandLine } from "../step.ts";
 import { type Cmdlet, type Flow, piped, runCmdlet, SWITCHES, say, unknownFlow, VALUE_PARAMETERS } from "./cmdlets.ts";
-import {
-  asPath,
-  environmentValue,
-  external,
-  programName,
-  remove,
-  type Session,
-  within,
-  withoutRedirects,
-} from "./session.ts";
+import type { Session } from "./session.ts";
+import { asPath, environmentValue, external, programName, remove, within, withoutRedirects } from "./session.ts";
 import { type Piece, parseStatements, type RawWord, type Statement } from "./syntax.ts";
 
 const VARIABLE = /`(.)|\$\(\$([\w:]+)(?:\.(?:FullName|Path))?\)|\$\([^)]{0,200}\)|\$\{([\w:]+)\}|\$(env:\w+|\w+)/gis;
@@ -171,7 +163,7 @@ function construct(
 function expression(session: Session, words: readonly RawWord[]): Flow | undefined {
   if (bare(words[1]) === "+") {
     const pieces = itemsOf(session, without("+", words));
-    return { items: [{ text: pieces.map(({ text }) => text).join("") }] };
+    return { items: [{ text: textsOf(pieces).join("") }] };
   }
   const flows = groupsOf(words)[0]?.map((word) => flowOf(session, word)) ?? [];
   if (flows.length !== 1) return { items: flows.flatMap(({ items }) => items) };

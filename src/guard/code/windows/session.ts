@@ -1,5 +1,5 @@
 import { TOOL } from "../../shell/invocation.ts";
-import { UNKNOWN } from "../../shell/word.ts";
+import { textsOf, UNKNOWN } from "../../shell/word.ts";
 import { type Argument, argumentOf, type CodeContext, type CodeStep, runStep } from "../step.ts";
 import { windowsCode } from "./launch.ts";
 
@@ -100,7 +100,7 @@ export function programName(word: string): string {
 
 /** The arguments of a program that is not built in. Undefined if there is nothing more to say of it. */
 export function external(session: Session, program: string, args: readonly Argument[]): Argument[] | undefined {
-  const texts = args.map(({ text }) => text);
+  const texts = textsOf(args);
   const nested = windowsCode(program, texts);
   if (nested) session.read(nested.language, nested.text);
   else if (program === "format" && /^[a-z]:/i.test(texts.find((text) => !text.startsWith("/")) ?? "")) {

@@ -1,8 +1,7 @@
 // Git reads two sets of flags: its own before the verb, and the verb's after it. `-C` and `-c` are in both.
-import type { Effect, GitAction, GitEffect } from "../../effect.ts";
-import { parseArguments } from "../../shell/arguments.ts";
-import type { Invocation } from "../../shell/invocation.ts";
-import { joinWords, literal, textsOf, UNKNOWN, type Word } from "../../shell/word.ts";
+
+import type { Effect, GitAction, GitEffect, Invocation, Word } from "../kit.ts";
+import { joinWords, literal, parentOf, parseArguments, resolvePath, textsOf, UNKNOWN } from "../kit.ts";
 
 const MAX_STEPS = 32;
 const OWN_FLAGS = ["-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source"];
@@ -47,4 +46,16 @@ export function relocated(effects: Effect[], invocation: Invocation): Effect[] {
     if (effect.kind !== "transfer") return effect;
     return { ...effect, sources: effect.sources.map(there), destination: there(effect.destination) };
   });
+}
+
+/** The text of a file such as `config` or `HEAD`, from a checkout, a linked worktree or a bare clone. No git is started. */
+export function repositoryFile(git: Invocation, name: string): string | undefined {
+  const read = (folder: string, path: string) => git.read(literal(resolvePath(folder, path)));
+  let folder = resolvePath(git.cwd, folderOf(git).text);
+  for (; !folder.includes(UNKNOWN) && folder !== parentOf(folder); folder = parentOf(folder)) {
+    const linked = /^gitdir: (.+)$/m.exec(read(folder, ".git") ?? "")?.[1];
+    const own = [linked ?? ".git", "."].find((each) => read(folder, `${each}/HEAD`));
+    if (own) return read(folder, `${own}/${name}`) ?? read(folder, `${own.replace(/\/worktrees\/[^/]+$/, "")}/${name}`);
+  }
+  return undefined;
 }

@@ -1,8 +1,4 @@
-import type { Invocation } from "../../shell/invocation.ts";
-import { parentOf } from "../../shell/paths.ts";
-import type { Shell } from "../../shell/shell.ts";
-import { textsOf, UNKNOWN, type Word } from "../../shell/word.ts";
-import { type Command, tool } from "../tool.ts";
+import { type Command, type Invocation, parentOf, type Shell, textsOf, tool, UNKNOWN, type Word } from "../kit.ts";
 import { savedBy } from "./saving.ts";
 import { startedByGit } from "./starts.ts";
 

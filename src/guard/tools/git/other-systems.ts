@@ -1,6 +1,5 @@
 // Version control other than git. vf does not ask these what is unsaved, so it assumes the loss.
-import { disrupts, notes } from "../../effect.ts";
-import { tool } from "../tool.ts";
+import { disrupts, notes, tool } from "../kit.ts";
 
 const EDITS = disrupts("discards any uncommitted changes");
 const UNTRACKED = disrupts("deletes any untracked files");

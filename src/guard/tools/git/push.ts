@@ -1,11 +1,9 @@
-import { listOf } from "../../../text/phrases.ts";
-import { disrupts, type Effect, notes } from "../../effect.ts";
-import { literal, show, textsOf, type Word } from "../../shell/word.ts";
-import type { Command, Rule } from "../tool.ts";
-import { does, isSet } from "./command.ts";
-import { repositoryFile } from "./repository.ts";
+import type { Command, Effect, Rule, Word } from "../kit.ts";
+import { disrupts, lineOf, listOf, literal, notes, show } from "../kit.ts";
+import { does, isSet, repositoryFile } from "./command.ts";
 
 const VALUE_FLAGS = ["-o", "--push-option", "--repo", "--receive-pack", "--exec"];
+const SAYS_MIRROR = /^[ \t]*mirror[ \t]*(?:=[ \t]*(?:true|yes|on|1))?[ \t\r]*$/im;
 
 /** The remote's side of a refspec. */
 export function destinationOf(refspec: Word): Word {
@@ -16,16 +14,12 @@ export function destinationOf(refspec: Word): Word {
 function isMirror(command: Command, remote: string): boolean {
   if (isSet(command, /^remote\.[^=]*\.mirror(?:=true)?$/i)) return true;
   if (command.rest.length > 1) return false;
-  const lines = command
-    .earlier()
-    .flatMap(({ program, args }) => (program === "git" ? `${textsOf(args).join(" ")} ` : []));
+  const lines = command.earlier().flatMap((git) => (git.program === "git" ? `${lineOf(git)} ` : []));
   const addsIt = (line: string) =>
     line.includes("remote add ") && / --mirror(?:=push)? /.test(line) && line.includes(` ${remote} `);
   if (lines.some((line) => addsIt(line) || line.includes(`remote.${remote}.mirror true `))) return true;
-  const sections = (repositoryFile(command, "config") ?? "")
-    .split(/^[ \t]*\[/m)
-    .filter((text) => text.startsWith(`remote "${remote}"]`));
-  return sections.some((text) => /^[ \t]*mirror[ \t]*(?:=[ \t]*(?:true|yes|on|1))?[ \t\r]*$/im.test(text));
+  const sections = repositoryFile(command, "config")?.split(/^[ \t]*\[/m) ?? [];
+  return sections.some((text) => text.startsWith(`remote "${remote}"]`) && SAYS_MIRROR.test(text));
 }
 
 function forced(command: Command): Effect | undefined {

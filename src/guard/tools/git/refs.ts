@@ -1,11 +1,10 @@
-import { disrupts, type Effect, notes } from "../../effect.ts";
-import { literal, UNKNOWN, type Word } from "../../shell/word.ts";
-import { type Command, type Rule, tool } from "../tool.ts";
+import type { Command, Effect, Rule, Word } from "../kit.ts";
+import { anyFits, disrupts, literal, notes, tool, UNKNOWN } from "../kit.ts";
 import { does, isSet } from "./command.ts";
 
 /** `git branch --merged | xargs git branch -D` lists only branches whose commits are kept. */
 function isListedAsMerged({ from = [] }: Word): boolean {
-  return from.some(({ args }) => args.some(({ text }) => /^--merged(?:=|$)/.test(text)));
+  return from.some(({ args }) => anyFits(args, /^--merged(?:=|$)/));
 }
 
 function deletesBranches({ rest }: Command): Effect[] {
@@ -111,14 +110,10 @@ export const REF_RULES: Rule[] = [
 
 export default tool({
   names: ["git-filter-repo", "bfg"],
-  rules: [
-    {
-      id: "git.rewrite-tool",
-      summary: "These rewrite every commit, as git filter-repo does.",
-      unless: "--analyze|--version",
-      // bfg may be given a repository other than the one that it runs in.
-      uses: { "bfg:": { ...REWRITES, folder: literal(UNKNOWN) }, "": REWRITES },
-      examples: { match: ["bfg --delete-files id_rsa"], pass: ["git-filter-repo --analyze"] },
-    },
-  ],
+  id: "git.rewrite-tool",
+  summary: "These rewrite every commit, as git filter-repo does.",
+  unless: "--analyze|--version",
+  // bfg may be given a repository other than the one that it runs in.
+  uses: { "bfg:": { ...REWRITES, folder: literal(UNKNOWN) }, "": REWRITES },
+  examples: { match: ["bfg --delete-files id_rsa"], pass: ["git-filter-repo --analyze"] },
 });

@@ -1,5 +1,5 @@
 // Git's rules are apart from the rest of its record, so that `git status` loads none of them.
-import { tool } from "../tool.ts";
+import { tool } from "../kit.ts";
 import { fromVerb, relocated } from "./command.ts";
 import { PUSH_RULES } from "./push.ts";
 import { REF_RULES } from "./refs.ts";

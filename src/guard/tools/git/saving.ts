@@ -1,9 +1,6 @@
 // The work that git commands save, and the folders that they make.
-import { type Preparation, TRACKED, type Work } from "../../effect.ts";
-import { parseArguments } from "../../shell/arguments.ts";
-import { nameOf } from "../../shell/paths.ts";
-import { isKnown, literal, type Word } from "../../shell/word.ts";
-import type { Command } from "../tool.ts";
+import type { Command, Preparation, Word, Work } from "../kit.ts";
+import { anyFits, isKnown, literal, nameOf, parseArguments, TRACKED } from "../kit.ts";
 import { folderOf, fromVerb } from "./command.ts";
 
 const VALUE_FLAGS = ["-m", "--message", "-F", "-b", "-B", "-c", "-C", "--branch", "--depth", "--author"];
@@ -11,7 +8,7 @@ const VALUE_FLAGS = ["-m", "--message", "-F", "-b", "-B", "-c", "-C", "--branch"
 /** The paths that a command is limited to. With an exclusion among them, none is surely taken. */
 function limitOf(paths: Word[]): Word[] | undefined {
   if (paths.length === 0) return undefined;
-  return paths.some(({ text }) => /^:(?!\/$)/.test(text)) ? [] : paths.filter(isKnown);
+  return anyFits(paths, /^:(?!\/$)/) ? [] : paths.filter(isKnown);
 }
 
 export function savedBy(command: Command): Preparation[] {

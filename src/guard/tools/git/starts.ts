@@ -1,9 +1,6 @@
 // What git starts: an alias that the command defines, `submodule foreach`, `rebase --exec` and `bisect run`.
-import { parseArguments, tail } from "../../shell/arguments.ts";
-import type { Invocation } from "../../shell/invocation.ts";
-import type { Runner } from "../../shell/shell.ts";
-import type { Start } from "../../shell/start.ts";
-import { joinWords, literal, UNKNOWN, type Word } from "../../shell/word.ts";
+import type { Invocation, Runner, Start, Word } from "../kit.ts";
+import { joinWords, literal, parseArguments, tail, UNKNOWN } from "../kit.ts";
 import { ownArguments } from "./command.ts";
 
 /** The value that `-c`, the environment or a `git config` just before gives to `key`. */

@@ -1,7 +1,6 @@
-import { deletes, disrupts, type Effect, type GitAction, notes, TRACKED, type Work } from "../../effect.ts";
-import { parseArguments } from "../../shell/arguments.ts";
-import { joinWords, literal, textsOf, UNKNOWN, type Word } from "../../shell/word.ts";
-import type { Command, Rule } from "../tool.ts";
+import { joinWords, lineOf, literal, textsOf, UNKNOWN } from "../../shell/word.ts";
+import type { Command, Effect, GitAction, Rule, Word, Work } from "../kit.ts";
+import { deletes, disrupts, notes, parseArguments, TRACKED } from "../kit.ts";
 import { does, fromVerb } from "./command.ts";
 import { movesBranch } from "./refs.ts";
 
@@ -17,16 +16,13 @@ const discardsAll = ({ has }: Command, source = literal("HEAD")) =>
 
 /** `git ls-files -d` and `git diff --diff-filter=D` list only files that are gone already. */
 function isListedAsDeleted({ from: [lister] = [] }: Word): boolean {
-  const line = lister?.program === "git" ? textsOf(lister.args).join(" ") : "";
-  return /^ls-files(?: -z| -z?dz?| --deleted)+$/.test(line)
-    ? line !== "ls-files -z"
-    : /^diff .*--diff-filter=D(?: |$)/.test(line);
+  const line = lister ? lineOf(lister) : "";
+  return /^git (?:ls-files(?=.* -\S*d)(?: -z| -z?dz?| --deleted)+$|diff .*--diff-filter=D(?: |$))/.test(line);
 }
 
 function pathsOf({ has }: Command, paths: Word[]): Word[] {
-  return has(FROM_FILE)
-    ? [{ text: UNKNOWN, source: "the listed paths" }]
-    : paths.filter((word) => !isListedAsDeleted(word));
+  if (has(FROM_FILE)) return [{ text: UNKNOWN, source: "the listed paths" }];
+  return paths.filter((word) => !isListedAsDeleted(word));
 }
 
 /** It asks before each change, and no answers are piped in. */
@@ -56,10 +52,8 @@ function checkout(git: Command): Effect[] {
 function restore(git: Command): Effect | undefined {
   const staged = git.has("-S", "--staged");
   if (asks(git) || (staged && !git.has("-W", "--worktree"))) return undefined;
-  return discards(staged ? TRACKED : ["edited"], {
-    paths: pathsOf(git, git.rest),
-    source: git.value("-s", "--source"),
-  });
+  const source = git.value("-s", "--source");
+  return discards(staged ? TRACKED : ["edited"], { paths: pathsOf(git, git.rest), source });
 }
 
 function clean({ rest, has, values }: Command): Effect {

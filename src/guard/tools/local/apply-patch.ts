@@ -1,8 +1,5 @@
 import { patchActions } from "../../patch.ts";
-import { TOOL } from "../../shell/invocation.ts";
-import type { Runner } from "../../shell/shell.ts";
-import { literal } from "../../shell/word.ts";
-import { tool } from "../tool.ts";
+import { literal, type Runner, TOOL, tool } from "../kit.ts";
 
 /** Codex also takes a patch as a shell command, with the text as an argument or a heredoc. */
 const patches: Runner = ({ args, stdin }) =>

@@ -1,6 +1,5 @@
-import { deletes, type Effect } from "../../effect.ts";
-import { joinWords, literal, type Word } from "../../shell/word.ts";
-import { type Command, tool, withTwoDashes, words } from "../tool.ts";
+import type { Command, Effect, Word } from "../kit.ts";
+import { deletes, joinWords, literal, tool, withTwoDashes, words } from "../kit.ts";
 import { OUTPUT_FLAG, REMOVES_SOURCES, written } from "./shared.ts";
 
 const UNPACK = {

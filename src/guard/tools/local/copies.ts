@@ -1,13 +1,8 @@
 // Copying, moving and linking on this machine.
 
-import type { TransferEffect } from "../../effect.ts";
-import { parseArguments } from "../../shell/arguments.ts";
 import { lazily } from "../../shell/files.ts";
-import type { Invocation } from "../../shell/invocation.ts";
-import { nameOf, resolvePath } from "../../shell/paths.ts";
-import type { Files } from "../../shell/shell.ts";
-import { joinWords, literal, UNKNOWN } from "../../shell/word.ts";
-import { type Command, tool } from "../tool.ts";
+import type { Command, Shell, TransferEffect } from "../kit.ts";
+import { joinWords, literal, nameOf, resolvePath, tool, UNKNOWN, words } from "../kit.ts";
 import { makesLast } from "./shared.ts";
 
 const INTO = ["-t", "--target-directory"];
@@ -25,16 +20,12 @@ function transfer({ operands, has, value }: Command, how: Partial<TransferEffect
 }
 
 function copiedWhole({ program, has }: Command): TransferEffect["copies"] {
-  if (
-    program === "install" ||
-    has("-s", "--symbolic-link", "-l", "--link", "-n", "--no-clobber", "-u", "--update", "-i")
-  )
-    return undefined;
+  if (program === "install" || has(...words("-s --symbolic-link -l --link -n --no-clobber -u --update -i"))) return;
   return program === "ditto" || has("-r", "-R", "-a", "--recursive", "--archive") ? "trees" : "files";
 }
 
-function fills({ args, cwd }: Invocation, files: Files): void {
-  const [source, target, ...more] = parseArguments(args).operands.map(({ text }) => resolvePath(cwd, text));
+function fills({ operands, cwd }: Command, { files }: Shell): void {
+  const [source, target, ...more] = operands.map(({ text }) => resolvePath(cwd, text));
   if (!source || !target || more.length > 0 || source === target) return;
   const written = files.wasWritten(source) ? files.read(source) : undefined;
   const content = written ?? lazily(() => files.readOriginal(source) ?? UNKNOWN);

@@ -1,8 +1,5 @@
-import { deletes, type Effect, overwrites } from "../../effect.ts";
-import { TOOL } from "../../shell/invocation.ts";
-import { WILDCARD } from "../../shell/wildcard.ts";
-import { isKnown, UNKNOWN, type Word } from "../../shell/word.ts";
-import { type Command, tool } from "../tool.ts";
+import type { Command, Effect, Word } from "../kit.ts";
+import { deletes, isKnown, overwrites, TOOL, tool, UNKNOWN, WILDCARD } from "../kit.ts";
 
 function removed({ tokens, operands, has }: Command): Effect[] {
   // GNU rm takes any start of a long flag.

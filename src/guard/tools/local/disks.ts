@@ -1,7 +1,5 @@
-import { listOf } from "../../../text/phrases.ts";
-import { destroys, disrupts, type Effect, overwrites, ruins } from "../../effect.ts";
-import { isKnown, show, textsOf, type Word } from "../../shell/word.ts";
-import { type Command, tool, words } from "../tool.ts";
+import type { Command, Effect, Word } from "../kit.ts";
+import { destroys, disrupts, isKnown, listOf, overwrites, ruins, show, textsOf, tool, words } from "../kit.ts";
 
 const FILE_SYSTEMS = words("ext2 ext3 ext4 xfs btrfs bcachefs f2fs jfs udf vfat fat msdos exfat ntfs hfsplus");
 

@@ -1,12 +1,7 @@
 // Programs that print what they read, or some of it.
 
-import type { Preparation } from "../../effect.ts";
-import { parseArguments } from "../../shell/arguments.ts";
-import type { Invocation } from "../../shell/invocation.ts";
-import { resolvePath } from "../../shell/paths.ts";
-import type { Shell } from "../../shell/shell.ts";
-import { isKnown, joinWords, lengthOf, textsOf, UNKNOWN, type Word } from "../../shell/word.ts";
-import { type Command, tool } from "../tool.ts";
+import type { Command, Invocation, Preparation, Shell, Word } from "../kit.ts";
+import { isKnown, joinWords, lengthOf, resolvePath, textsOf, tool, UNKNOWN } from "../kit.ts";
 import { filtered } from "./listings.ts";
 import { OUTPUT_FLAG, written } from "./shared.ts";
 
@@ -24,8 +19,8 @@ function isPassedOn(file: Word, { program, args, output }: Invocation, stages = 
 export const passedOn = (command: Command): Preparation[] =>
   command.operands.filter((path) => isKnown(path) && isPassedOn(path, command)).map((path) => ({ kind: "read", path }));
 
-function concatenated({ args, cwd, stdin }: Invocation, { files, budget }: Shell): Word | undefined {
-  const names = parseArguments(args).operands.filter(({ text }) => text !== "-");
+function concatenated({ operands, cwd, stdin }: Command, { files, budget }: Shell): Word | undefined {
+  const names = operands.filter(({ text }) => text !== "-");
   if (names.length === 0) return stdin;
   const texts = names.map(({ text, piped }) => {
     const path = resolvePath(cwd, text);
@@ -42,6 +37,7 @@ export default [
   tool({ names: ["cat"], ...FILTER, prints: concatenated, examples: ["echo src > a; cat a | xargs rm -r"] }),
   tool({ names: ["grep", "egrep", "head", "tail", "tac"], ...FILTER, examples: ["ls | grep src | xargs rm -r"] }),
   tool({ names: ["jq", "cut"], ...FILTER, prints: undefined }),
+  tool({ names: ["yq"], prepares: passedOn }),
   tool({ names: ["tr"], ...FILTER, prints: keepsLines }),
   tool({ names: ["uniq"], ...FILTER, reads: ({ operands }) => operands.length < 2 }),
   tool({
@@ -49,8 +45,8 @@ export default [
     ...FILTER,
     reads: ["!-o|--o*|--co*"],
     ...OUTPUT_FLAG,
-    effect: ({ args }) =>
-      written(parseArguments(args, { valueFlags: ["-o", "--output"] }).values("-o", "--output"), true),
+    valueFlags: ["-o", "--output"],
+    effect: ({ values }) => written(values("-o", "--output"), true),
     examples: { match: ["sort -o ~/.bashrc a"], pass: ["sort -o README.md README.md"] },
   }),
 ];

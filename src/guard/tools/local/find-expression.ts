@@ -1,187 +1,146 @@
-import { wildcardTest } from "../../shell/wildcard.ts";
-import { isKnown, type Search, type SearchEntry, type Word } from "../../shell/word.ts";
+// Reads the arguments of find, to tell which files would reach each of its actions.
+import { anyFits, isKnown, literal, type Search, type SearchEntry, type Word, wildcardTest } from "../kit.ts";
 import { wildcardsOf } from "./simple-regex.ts";
 
-/** Yes, no, or cannot be told in advance. */
-type Answer = boolean | undefined;
+/** Name patterns, one of which must fit. Undefined when any name may. */
+type Names = string[] | undefined;
 
-type Expression =
-  | { type: "and" | "or"; operands: Expression[] }
-  | { type: "not"; operand: Expression }
-  | { type: "test"; answer(entry: SearchEntry): Answer; name?: string }
-  | { type: "true" | "prune" }
-  | FindAction;
-
-export interface FindAction {
+interface Action {
   type: "print" | "delete" | "exec" | "execdir";
   /** The command of `-exec`, with `{}` as it was written. */
   argv: Word[];
+  names: Names;
 }
 
-export interface Find {
-  actions: FindAction[];
-  /** The entries that reach any of these actions. */
-  searchFor(actions: readonly FindAction[]): Search;
+interface Expression {
+  /** Undefined if it cannot be told in advance. Notes each action that may be reached, and a prune that surely is. */
+  answer(entry: SearchEntry, reached: Set<Action | "prune">, isSure: boolean): boolean | undefined;
+  names?: Names;
 }
 
 const TESTS_WITH_VALUE =
   /^-(i?(regex|lname)|regextype|[acmB](min|time|newer)|newer\w*|size|user|group|[ug]id|perm|links|inum|samefile|fstype|used|xtype)$/;
+const NARROWS = /^-(i?(name|path|wholename)|empty|nouser|nogroup)$/;
 const KINDS: Record<string, SearchEntry["kind"]> = { f: "file", d: "folder", l: "link" };
 const MAX_DEPTH = 32;
-const MAX_ACTIONS = 8;
 
-function nameTest(flag: string, pattern: Word | undefined): Expression {
-  if (!pattern || !isKnown(pattern)) return { type: "test", answer: () => undefined };
-  const fits = wildcardTest(pattern.text, { ignoreCase: flag.startsWith("-i") });
-  if (/^-i?name$/.test(flag)) return { type: "test", answer: ({ name }) => fits(name), name: pattern.text };
-  return { type: "test", answer: ({ path }) => fits(path) };
+const TRUE: Expression = { answer: () => true };
+const UNTOLD: Expression = { answer: () => undefined };
+const PRUNE: Expression = { answer: (_, reached, isSure) => !isSure || Boolean(reached.add("prune")) };
+/** What is empty holds nothing to lose. */
+const EMPTY: Expression = { answer: () => false, names: [""] };
+
+function patternTest(flag: string, pattern: Word, extended: boolean): Expression {
+  if (!isKnown(pattern)) return UNTOLD;
+  const wildcards = flag.endsWith("regex") ? wildcardsOf(pattern.text, { extended, whole: true }) : [pattern.text];
+  const tests = wildcards?.map((each) => wildcardTest(each, { ignoreCase: flag.startsWith("-i") }));
+  const part = /^-i?name$/.test(flag) ? "name" : "path";
+  return {
+    answer: (entry) => tests?.some((fits) => fits(entry[part])),
+    names: part === "name" ? wildcards : undefined,
+  };
 }
 
-function regexTest(flag: string, pattern: Word | undefined, extended: boolean): Expression {
-  const wildcards = pattern && wildcardsOf(pattern.text, { extended, whole: true });
-  const tests = wildcards?.map((each) => wildcardTest(each, { ignoreCase: flag === "-iregex" }));
-  return { type: "test", answer: ({ path }) => tests?.some((fits) => fits(path)) };
+function negated(operand: Expression): Expression {
+  const opposite = (answer?: boolean) => (answer === undefined ? undefined : !answer);
+  return operand === EMPTY ? UNTOLD : { answer: (...visit) => opposite(operand.answer(...visit)) };
 }
 
-function parseExpression(words: readonly Word[], extended: boolean) {
-  const actions: FindAction[] = [];
+function namesOfAny(choices: readonly { names?: Names }[]): Names {
+  const lists = [...new Set(choices.map(({ names }) => names))];
+  return lists.every((names) => names !== undefined) ? lists.flat() : undefined;
+}
+
+/** Evaluates as find does: left to right, until an operand settles it. */
+function joined(by: "and" | "or", operands: Expression[]): Expression {
+  const decisive = by === "or";
+  const answer: Expression["answer"] = (entry, reached, isSure) => {
+    let doubt = false;
+    for (const operand of operands) {
+      const result = operand.answer(entry, reached, isSure && !doubt);
+      if (result === decisive) return decisive;
+      doubt ||= result === undefined;
+    }
+    return doubt ? undefined : !decisive;
+  };
+  return { answer, names: by === "or" ? namesOfAny(operands) : operands.find(({ names }) => names)?.names };
+}
+
+export function parseFind(args: readonly Word[], cwd: string) {
+  const extended = anyFits(args, /^(-E|(posix-)?(extended|egrep|awk))$/);
+  const actions: Action[] = [];
   const depths = { "-mindepth": 0, "-maxdepth": Number.POSITIVE_INFINITY };
   let at = 0;
-  const peek = () => words[at]?.text;
-  const action = (type: FindAction["type"], argv: Word[] = []) =>
-    actions[actions.push({ type, argv }) - 1] as FindAction;
+  const peek = (offset = 0) => args[at + offset]?.text ?? "";
+  const take = () => args[at++] ?? literal("");
 
-  function primary(depth: number): Expression {
-    const flag = words[at++]?.text ?? "";
-    if (depth < MAX_DEPTH && (flag === "!" || flag === "-not")) return { type: "not", operand: primary(depth + 1) };
-    if (depth < MAX_DEPTH && flag === "(") {
-      const inner = alternatives(depth + 1);
-      at++;
-      return inner;
-    }
+  function takeUntil(isEnd: (text: string) => boolean): Word[] {
+    const start = at;
+    while (at < args.length && !isEnd(peek())) at++;
+    return args.slice(start, at);
+  }
+
+  function action(type: Action["type"], names: Names, argv: Word[] = []): Expression {
+    const added = { type, argv, names };
+    actions.push(added);
+    return { answer: (_, reached) => (reached.add(added) && type.startsWith("exec") ? undefined : true) };
+  }
+
+  /** Only what has one of the `names` gets this far. */
+  function primary(depth: number, names: Names): Expression {
+    const flag = take().text;
+    if (depth < MAX_DEPTH && (flag === "!" || flag === "-not")) return negated(primary(depth + 1, names));
+    if (depth < MAX_DEPTH && flag === "(") return alternatives(depth + 1, names);
     if (/^-(exec|ok)(dir)?$/.test(flag)) {
-      const start = at;
-      while (at < words.length && peek() !== ";" && !(peek() === "+" && words[at - 1]?.text === "{}")) at++;
-      return action(flag.endsWith("dir") ? "execdir" : "exec", words.slice(start, at++));
+      const argv = takeUntil((text) => text === ";" || (text === "+" && peek(-1) === "{}"));
+      take();
+      return action(flag.endsWith("dir") ? "execdir" : "exec", names, argv);
     }
-    if (flag === "-delete") return action("delete");
-    if (/^-(print0?|ls|printf)$/.test(flag)) return action("print", flag === "-printf" ? words.slice(at, ++at) : []);
-    if (flag === "-prune") return { type: "prune" };
-    if (/^-i?(name|path|wholename)$/.test(flag)) return nameTest(flag, words[at++]);
-    if (/^-i?regex$/.test(flag)) return regexTest(flag, words[at++], extended);
-    if (flag === "-type" || (flag === "-xtype" && peek() === "l")) {
-      const letters = words[at++] ?? { text: "" };
-      const kinds = letters.text.split(",").map((letter) => KINDS[letter]);
-      return { type: "test", answer: ({ kind }) => (isKnown(letters) ? kinds.includes(kind) : undefined) };
+    if (flag === "-delete") return action("delete", names);
+    if (/^-(print0?|ls|printf)$/.test(flag)) return action("print", names, flag === "-printf" ? [take()] : []);
+    if (flag === "-prune") return PRUNE;
+    if (/^-i?(name|path|wholename|regex)$/.test(flag)) return patternTest(flag, take(), extended);
+    const value = flag === "-type" || flag in depths || TESTS_WITH_VALUE.test(flag) ? take() : literal("");
+    if (flag === "-type" || (flag === "-xtype" && value.text === "l")) {
+      const kinds = value.text.split(",").map((letter) => KINDS[letter]);
+      return isKnown(value) ? { answer: ({ kind }) => kinds.includes(kind) } : UNTOLD;
     }
-    // What is empty holds nothing to lose.
-    if (flag === "-empty" || (flag === "-size" && /^0[bck]?$/.test(words[at++]?.text ?? ""))) {
-      return { type: "test", answer: () => false, name: "" };
-    }
-    if (flag === "-mindepth" || flag === "-maxdepth") {
-      const value = Number(words[at++]?.text);
-      if (!Number.isNaN(value)) depths[flag] = value;
-      return { type: "true" };
-    }
-    if (/^-(a|and|depth|xdev|mount|follow|true|noleaf)$/.test(flag)) return { type: "true" };
-    if (flag !== "-size" && TESTS_WITH_VALUE.test(flag)) at++;
-    return { type: "test", answer: () => undefined };
+    if (flag === "-empty" || (flag === "-size" && /^0[bck]?$/.test(value.text))) return EMPTY;
+    if ((flag === "-mindepth" || flag === "-maxdepth") && /^\d+$/.test(value.text)) depths[flag] = Number(value.text);
+    return /^-(a|and|(min|max)?depth|xdev|mount|follow|true|noleaf)$/.test(flag) ? TRUE : UNTOLD;
   }
 
-  function alternatives(depth: number): Expression {
-    const operands: Expression[][] = [[]];
-    while (at < words.length && (peek() !== ")" || depth === 0)) {
-      if (peek() === "-o" || peek() === "-or") {
-        at++;
-        operands.push([]);
-      } else operands.at(-1)?.push(primary(depth));
+  function sequence(depth: number, outer: Names): Expression {
+    const operands: Expression[] = [];
+    for (let names = outer; at < args.length && !/^-or?$/.test(peek()) && (peek() !== ")" || depth === 0); ) {
+      operands.push(primary(depth, names));
+      names ??= operands.at(-1)?.names;
     }
-    return { type: "or", operands: operands.map((all) => ({ type: "and", operands: all })) };
+    return joined("and", operands);
   }
 
-  const written = alternatives(0);
-  const root: Expression = actions.length > 0 ? written : { type: "and", operands: [written, action("print")] };
-  return { root, actions, minDepth: depths["-mindepth"], maxDepth: depths["-maxdepth"] };
-}
-
-/** Evaluates as find does, left to right. `meet` hears of each action or prune that may be reached, and how surely. */
-function evaluate(
-  node: Expression,
-  entry: SearchEntry,
-  sure: boolean,
-  meet: (node: Expression, sure: boolean) => void,
-): Answer {
-  switch (node.type) {
-    case "test":
-      return node.answer(entry);
-    case "not": {
-      const answer = evaluate(node.operand, entry, sure, meet);
-      const isEmptyTest = node.operand.type === "test" && node.operand.name === "";
-      return answer === undefined || isEmptyTest ? undefined : !answer;
-    }
-    case "and":
-    case "or": {
-      const decisive = node.type === "or";
-      let doubt = false;
-      for (const operand of node.operands) {
-        const answer = evaluate(operand, entry, sure && !doubt, meet);
-        if (answer === decisive) return decisive;
-        doubt ||= answer === undefined;
-      }
-      return doubt ? undefined : !decisive;
-    }
-    default:
-      meet(node, sure);
-      return node.type === "exec" || node.type === "execdir" ? undefined : true;
+  /** Takes the closing bracket too. */
+  function alternatives(depth: number, names: Names): Expression {
+    const choices = [sequence(depth, names)];
+    while (/^-or?$/.test(take().text)) choices.push(sequence(depth, names));
+    return joined("or", choices);
   }
-}
 
-/** Name patterns, one of which fits whatever makes `node` true. */
-function requiredNames(node: Expression): string[] | undefined {
-  if (node.type === "test") return node.name === undefined ? undefined : [node.name];
-  if (node.type === "and") return node.operands.map(requiredNames).find(Boolean);
-  if (node.type !== "or") return undefined;
-  const each = node.operands.map(requiredNames);
-  return each.every(Boolean) ? each.flatMap((names) => names ?? []) : undefined;
-}
+  takeUntil((text) => !/^-[HLPEXdsx]$|^-O\d$/.test(text));
+  const [first = literal("."), ...others] = takeUntil((text) => /^-.|^[(!]$/.test(text));
+  const written = alternatives(0, undefined);
+  const root = actions.length > 0 ? written : joined("and", [written, action("print", written.names)]);
+  const narrowed = args.some(({ text }) => NARROWS.test(text) || TESTS_WITH_VALUE.test(text));
 
-/** The tests that must hold for `action` to be reached. */
-function guardsOf(node: Expression, action: FindAction): Expression[] | undefined {
-  if (node === action) return [];
-  if (node.type !== "and" && node.type !== "or") return undefined;
-  for (const [index, operand] of node.operands.entries()) {
-    const inner = guardsOf(operand, action);
-    if (inner) return node.type === "and" ? [...node.operands.slice(0, index), ...inner] : inner;
+  /** The entries that reach any of these actions. */
+  function searchFor(wanted: readonly Action[]): Search {
+    const visit: Search["visit"] = (entry) => {
+      const reached = new Set<Action | "prune">();
+      if (entry.depth >= depths["-mindepth"]) root.answer(entry, reached, true);
+      const descend = entry.depth < depths["-maxdepth"] && !reached.has("prune");
+      return { listed: wanted.some((each) => reached.has(each)), descend };
+    };
+    return { cwd, roots: [first, ...others], names: namesOfAny(wanted), narrowed, visit };
   }
-  return undefined;
-}
-
-export function parseFind(args: readonly Word[], cwd: string): Find {
-  const start = args.findIndex(({ text }) => !/^-[HLPEXdsx]$|^-O\d$/.test(text));
-  const rest = start < 0 ? [] : args.slice(start);
-  const end = rest.findIndex(({ text }) => /^-.|^[(!]$/.test(text));
-  const roots = end < 0 ? rest : rest.slice(0, end);
-  const extended = args.some(({ text }) => /^(-E|(posix-)?(extended|egrep|awk))$/.test(text));
-  const { root, actions, minDepth, maxDepth } = parseExpression(end < 0 ? [] : rest.slice(end), extended);
-  const guards = (action: FindAction): Expression => ({ type: "and", operands: guardsOf(root, action) ?? [] });
-  return {
-    actions,
-    searchFor: (wanted) => ({
-      cwd,
-      roots: roots.length > 0 ? roots : [{ text: "." }],
-      names: wanted.length > MAX_ACTIONS ? undefined : requiredNames({ type: "or", operands: wanted.map(guards) }),
-      narrowed: rest.some(
-        ({ text }) => /^-(i?(name|path|wholename)|empty|nouser|nogroup)$/.test(text) || TESTS_WITH_VALUE.test(text),
-      ),
-      visit(entry) {
-        const outcome = { listed: false, descend: entry.depth < maxDepth };
-        if (entry.depth < minDepth) return outcome;
-        evaluate(root, entry, true, (node, sure) => {
-          outcome.listed ||= "argv" in node && wanted.includes(node);
-          if (node.type === "prune" && sure) outcome.descend = false;
-        });
-        return outcome;
-      },
-    }),
-  };
+  return { actions, searchFor };
 }

@@ -1,10 +1,6 @@
-import { deletes, type Effect } from "../../effect.ts";
-import { parseArguments } from "../../shell/arguments.ts";
-import type { Invocation } from "../../shell/invocation.ts";
-import type { Runner } from "../../shell/shell.ts";
-import { literal, UNKNOWN, type Word } from "../../shell/word.ts";
+import type { Command, Effect, Runner, Word } from "../kit.ts";
+import { anyFits, deletes, literal, parseArguments, tool, UNKNOWN } from "../kit.ts";
 import { filledIn } from "../runners/batches.ts";
-import { tool } from "../tool.ts";
 import { parseFind } from "./find-expression.ts";
 
 const FOUND = { text: UNKNOWN, source: "what find lists" };
@@ -21,13 +17,13 @@ const executes: Runner = ({ args, cwd }, shell) => {
   });
 };
 
-function listed({ args, cwd }: Invocation): Word | undefined {
+function listed({ args, cwd }: Command): Word | undefined {
   const { actions, searchFor } = parseFind(args, cwd);
   const prints = actions.every(({ type, argv }) => type === "print" && !argv[0]);
   return prints ? { text: UNKNOWN, search: searchFor(actions) } : undefined;
 }
 
-function deleted({ args, cwd }: Invocation): Effect | undefined {
+function deleted({ args, cwd }: Command): Effect | undefined {
   const { actions, searchFor } = parseFind(args, cwd);
   const deleting = actions.filter(({ type }) => type === "delete");
   return deleting.length > 0 ? deletes([{ ...FOUND, search: searchFor(deleting) }]) : undefined;
@@ -56,21 +52,16 @@ export default [
   tool({
     names: ["find", "gfind"],
     longSingleDash: true,
-    reads: ({ args }) => !args.some(({ text }) => /^-(?:delete|exec|ok|fprint|fls)/.test(text)),
-    runs: [executes],
+    reads: ({ args }) => !anyFits(args, /^-(?:delete|exec|ok|fprint|fls)/),
     prints: listed,
-    examples: ["find src -exec rm {} +", "find src -type f | xargs rm"],
-    rules: [
-      {
-        id: "files.find-delete",
-        summary: "A search deletes whatever it finds, which is often more than was meant.",
-        effect: deleted,
-        examples: {
-          match: ["find . -name '*.md' -delete", "find ~/Documents -mtime +30 -delete", "find . -delete -name '*.pyc'"],
-          pass: ["find . -name '*.pyc' -delete", "find . -type d -empty -delete", "find dist -type f -delete"],
-        },
-      },
-    ],
+    id: "files.find-delete",
+    summary: "A search deletes whatever it finds, which is often more than was meant.",
+    effect: deleted,
+    examples: {
+      match: ["find . -name '*.md' -delete", "find ~/Documents -mtime +30 -delete", "find . -delete -name '*.pyc'"],
+      pass: ["find . -name '*.pyc' -delete", "find . -type d -empty -delete", "find dist -type f -delete"],
+    },
   }),
+  tool({ names: ["find", "gfind"], runs: [executes], examples: ["find src -exec rm {} +", "find src | xargs rm"] }),
   tool({ names: ["fd", "fdfind"], runs: [asFind], examples: ["fd -e ts -x rm"] }),
 ];

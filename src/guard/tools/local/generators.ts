@@ -1,8 +1,6 @@
 // Programs that write a whole folder: a new project, a site, a client library.
 
-import type { Effect } from "../../effect.ts";
-import { literal } from "../../shell/word.ts";
-import { type Command, tool, words } from "../tool.ts";
+import { type Command, type Effect, literal, tool, words } from "../kit.ts";
 import { emptied, makesLast, SCAFFOLD } from "./shared.ts";
 
 /** The folder is the value of one of these flags, or without flags the operand after the pattern's. */

@@ -1,7 +1,5 @@
 // `sed -i`, and the same flag of Perl, Ruby and yq.
-import type { Effect } from "../../effect.ts";
-import { textsOf } from "../../shell/word.ts";
-import type { Command, Rule } from "../tool.ts";
+import { type Command, type Effect, textsOf, tool } from "../kit.ts";
 import { written } from "./shared.ts";
 
 /** Whether no line is written back: with -n, only what the script prints is. */
@@ -25,9 +23,18 @@ function editedInPlace(command: Command): Effect[] {
   return written(words.slice(scriptIsOperand ? 1 : 0), keeps);
 }
 
-export const EDIT_IN_PLACE: Omit<Rule, "examples"> = {
+export default tool({
+  names: ["sed", "gsed", "yq", "perl", "ruby"],
+  valueFlags: ["-e", "-f", "--expression", "--file"],
   id: "files.edit-in-place",
   summary: "An edit outside the project, or to the guard's settings, is not the agent's everyday work.",
-  valueFlags: ["-e", "-f", "--expression", "--file"],
   effect: editedInPlace,
-};
+  examples: {
+    match: [
+      "sed -i '/vf hook/d' ~/.claude/settings.json",
+      "sed -i -n 's/a/b/' notes/*",
+      "perl -i -ne 's/a/b/' notes/*",
+    ],
+    pass: ["sed -i 's/a/b/' src/app.ts", "sed 's/a/b/' ~/.bashrc", "perl -i -ne 'print if /a/' notes/*"],
+  },
+});

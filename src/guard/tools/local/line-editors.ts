@@ -1,22 +1,12 @@
-// awk and sed are often used to write commands, one for each line. The fixed words of those commands can be read off.
-
-import { parseArguments } from "../../shell/arguments.ts";
-import type { Invocation } from "../../shell/invocation.ts";
-import type { Start } from "../../shell/start.ts";
-import { textsOf, UNKNOWN, type Word } from "../../shell/word.ts";
-import { type Command, tool } from "../tool.ts";
+import { type Command, type Start, textsOf, tool, UNKNOWN, type Word } from "../kit.ts";
 import { passedOn } from "./filters.ts";
-import { EDIT_IN_PLACE } from "./in-place.ts";
 
 const STRING = /"((?:[^"\\]|\\.)*)"/g;
 const SYSTEM_CALL = /"(?:[^"\\\n]|\\.)*"|\bsystem\s*\(((?:"(?:[^"\\\n]|\\.)*"|[^")])*)\)/g;
 const ONLY_PRINTS = /^[^{}]*\{\s*printf?\s*\(?("(?:[^"\\]|\\.)*"[^;|>{}]*?)\)?;?\s*\}\s*$/;
 const LONGEST_PROGRAM = 4096;
 
-function programOf({ args }: Invocation, valueFlags: string[]): string {
-  const text = parseArguments(args, { valueFlags }).operands[0]?.text ?? "";
-  return text.length > LONGEST_PROGRAM ? "" : text;
-}
+const programOf = ({ operands: [first] }: Command) => (first && first.text.length <= LONGEST_PROGRAM ? first.text : "");
 
 /** An awk expression as text: its strings, with whatever stands between them unknown. */
 function spelt(expression: string): string {
@@ -28,20 +18,20 @@ function spelt(expression: string): string {
 }
 
 /** The command lines that an awk program hands to `system`. */
-function awkCommands(invocation: Invocation): Start[] {
-  return [...programOf(invocation, ["-F", "-v", "-f"]).matchAll(SYSTEM_CALL)].flatMap(([, argument]) =>
-    argument ? { code: { text: spelt(argument), from: [invocation] }, language: "shell" } : [],
+function awkCommands(command: Command): Start[] {
+  return [...programOf(command).matchAll(SYSTEM_CALL)].flatMap(([, argument]) =>
+    argument ? { code: { text: spelt(argument), from: [command] }, language: "shell" } : [],
   );
 }
 
 /** Each line that `awk '{print "rm " $1}'` or `sed 's/^/rm /'` prints. */
-function editedLine(invocation: Invocation): Word | undefined {
-  const isSed = invocation.program.endsWith("sed");
-  const program = programOf(invocation, isSed ? [] : ["-F", "-v", "-f"]);
+function editedLine(command: Command): Word | undefined {
+  const isSed = command.program.endsWith("sed");
+  const program = programOf(command);
   const [, printed] = (isSed ? /^s\/\^?(?:\.\*|\\?\(\.\*\\?\))?\/([a-z]+ [^/]*)\/$/ : ONLY_PRINTS).exec(program) ?? [];
   if (!printed) return undefined;
   const filled = isSed ? printed.replace(/&|\\1/g, UNKNOWN) : spelt(printed);
-  return { text: `${filled}${filled.includes(UNKNOWN) ? "" : UNKNOWN}\n`, from: [invocation] };
+  return { text: `${filled}${filled.includes(UNKNOWN) ? "" : UNKNOWN}\n`, from: [command] };
 }
 
 const SED_PRINTS = /^(?:(?:\d+|\$|\/[^/]*\/)(?:,(?:\+?\d+|\$|\/[^/]*\/))?p;?\s*)+$/;
@@ -53,18 +43,15 @@ function onlyPrints({ args }: Command): boolean {
 
 export default [
   tool({
-    names: ["sed", "gsed", "yq"],
+    names: ["sed", "gsed"],
     reads: onlyPrints,
     prints: editedLine,
     prepares: passedOn,
-    ...EDIT_IN_PLACE,
-    examples: {
-      match: ["sed -i '/vf hook/d' ~/.claude/settings.json", "sed -i -n 's/top/up/' notes/*.md"],
-      pass: ["sed -i 's/a/b/' src/app.ts", "sed 's/a/b/' ~/.bashrc"],
-    },
+    examples: ["echo a | sed 's/.*/rm -r src/' | sh"],
   }),
   tool({
     names: ["awk", "gawk", "mawk"],
+    valueFlags: ["-F", "-v", "-f"],
     runs: [awkCommands],
     prints: editedLine,
     prepares: passedOn,

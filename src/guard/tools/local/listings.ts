@@ -1,21 +1,15 @@
 // Lists of files that one program prints and the next ones narrow down, as in `find . | grep '\.pyc$' | xargs rm`.
-import { parseArguments } from "../../shell/arguments.ts";
-import type { Invocation } from "../../shell/invocation.ts";
-import { wildcardTest } from "../../shell/wildcard.ts";
-import { joinWords, type Search, type SearchEntry, UNKNOWN, type Word } from "../../shell/word.ts";
-import { tool } from "../tool.ts";
+import type { Command, Invocation, Search, SearchEntry, Word } from "../kit.ts";
+import { anyFits, joinWords, parseArguments, tool, UNKNOWN, wildcardTest } from "../kit.ts";
 import { wildcardsOf } from "./simple-regex.ts";
 
 const MAX_FILTERS = 8;
 
 const listing = (search: Search): Word => ({ text: UNKNOWN, search });
 
-function listedByLs({ args, cwd }: Invocation): Word | undefined {
-  const { operands, has } = parseArguments(args);
+function listedByLs({ operands, has, cwd }: Command): Word | undefined {
   if (has("-l")) return undefined;
-  if (operands.length === 0) {
-    return { text: has("-a", "-A") ? "*\n.*" : "*", glob: true, uncertain: true };
-  }
+  if (operands.length === 0) return { text: has("-a", "-A") ? "*\n.*" : "*", glob: true, uncertain: true };
   if (has("-d") || operands.every(({ glob }) => glob)) return joinWords(operands, "\n");
   // The names come without their folder, so they may mean any file below this one.
   const visit: Search["visit"] = ({ name, kind }) => ({ listed: kind !== "folder", descend: name !== ".git" });
@@ -25,7 +19,7 @@ function listedByLs({ args, cwd }: Invocation): Word | undefined {
 /** Which lines a grep lets through, if its patterns are simple enough to tell. */
 function grepTest({ program, args }: Invocation): ((line: string) => boolean) | undefined {
   if (program !== "grep" && program !== "egrep") return undefined;
-  if (args.some(({ text }) => /^-(?![Eivxze]+$)/.test(text))) return undefined;
+  if (anyFits(args, /^-(?![Eivxze]+$)/)) return undefined;
   const { operands, values, has } = parseArguments(args, { valueFlags: ["-e"] });
   const patterns = has("-e") ? values("-e") : operands.slice(0, 1);
   const syntax = { extended: program === "egrep" || has("-E"), whole: has("-x") };

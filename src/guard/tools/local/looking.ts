@@ -1,6 +1,5 @@
 // Programs that only read, and of whose output nothing is known in advance.
-import { TOOL } from "../../shell/invocation.ts";
-import { tool, words } from "../tool.ts";
+import { TOOL, tool, words } from "../kit.ts";
 
 export default [
   tool({

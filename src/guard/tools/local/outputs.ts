@@ -1,25 +1,20 @@
 // Programs that are told the name of the file to write.
 
-import { parseArguments } from "../../shell/arguments.ts";
-import type { Invocation } from "../../shell/invocation.ts";
-import { nameOf, resolvePath } from "../../shell/paths.ts";
-import type { Files } from "../../shell/shell.ts";
-import { UNKNOWN } from "../../shell/word.ts";
-import { tool } from "../tool.ts";
+import { type Command, nameOf, resolvePath, type Shell, tool, UNKNOWN } from "../kit.ts";
 import { OUTPUT_FLAG, written } from "./shared.ts";
 
 function downloader(name: string, flags: string[]) {
-  const fills = (invocation: Invocation, files: Files) => {
-    const { operands, value, has } = parseArguments(invocation.args, { valueFlags: [...flags, "-P", "--output-dir"] });
-    const folder = resolvePath(invocation.cwd, value("-P", "--directory-prefix", "--output-dir")?.text ?? ".");
+  const fills = (command: Command, { files }: Shell) => {
+    const { operands, value, has, cwd } = command;
+    const folder = resolvePath(cwd, value("-P", "--directory-prefix", "--output-dir")?.text ?? ".");
     const url = operands.find(({ text }) => text.includes("://"));
     const remoteName = url && (name === "wget" || has("-O", "--remote-name")) ? nameOf(url.text) : undefined;
     const file = value(...flags)?.text ?? remoteName;
-    if (file) files.write(resolvePath(folder, file), { text: UNKNOWN, from: [invocation] });
+    if (file) files.write(resolvePath(folder, file), { text: UNKNOWN, from: [command] });
   };
   return tool({
     names: [name],
-    valueFlags: flags,
+    valueFlags: [...flags, "-P", "--output-dir"],
     fills,
     ...OUTPUT_FLAG,
     effect: ({ values }) => written(values(...flags)),

@@ -1,9 +1,7 @@
 // Package managers. What they do to a registry is in remote/.
 
-import { disrupts, type Effect, notes } from "../../effect.ts";
-import { show } from "../../shell/word.ts";
+import { type Command, disrupts, type Effect, notes, type Rule, show, tool, type Wrapper, words } from "../kit.ts";
 import { packageScript } from "../runners/package-scripts.ts";
-import { type Command, type Rule, tool, type Wrapper, words } from "../tool.ts";
 import { emptied, makesLast, SCAFFOLD } from "./shared.ts";
 
 /** Without these the system does not start, or cannot be repaired. */

@@ -1,10 +1,4 @@
-// Programs whose output can be worked out, so that `rm -r "$(dirname "$file")"` names a folder.
-import { parseArguments } from "../../shell/arguments.ts";
-import type { Invocation } from "../../shell/invocation.ts";
-import { nameOf, resolvePath } from "../../shell/paths.ts";
-import type { Shell } from "../../shell/shell.ts";
-import { isKnown, joinWords, UNKNOWN, type Word } from "../../shell/word.ts";
-import { tool } from "../tool.ts";
+import { type Command, isKnown, joinWords, nameOf, resolvePath, type Shell, tool, UNKNOWN, type Word } from "../kit.ts";
 
 const line = (word: Word): Word => joinWords([word, { text: "\n" }]);
 
@@ -13,7 +7,7 @@ function unescaped(word: Word): Word {
   return { ...word, text: word.text.replace(/\\([nt0\\])/g, (_, letter: string) => characters[letter] ?? "") };
 }
 
-function echo({ args }: Invocation): Word {
+function echo({ args }: Command): Word {
   const start = args.findIndex(({ text }) => !/^-[neE]+$/.test(text));
   const flags = args.slice(0, start < 0 ? undefined : start).map(({ text }) => text);
   const joined = joinWords(args.slice(flags.length), " ");
@@ -21,7 +15,7 @@ function echo({ args }: Invocation): Word {
   return flags.some((flag) => flag.includes("n")) ? output : line(output);
 }
 
-function printf({ args }: Invocation, shell: Shell): Word {
+function printf({ args }: Command, shell: Shell): Word {
   const [format, ...values] = args[0]?.text === "--" ? args.slice(1) : args;
   if (!format || !shell.budget.afford("byte", format.text.length * values.length)) return { text: UNKNOWN };
   const parts = unescaped(format).text.split(/(%[-\d.]*[a-z%])/);
@@ -36,25 +30,19 @@ function printf({ args }: Invocation, shell: Shell): Word {
   return joinWords(pieces);
 }
 
-function mktemp({ args, cwd }: Invocation, shell: Shell): Word {
-  const parsed = parseArguments(args, { valueFlags: ["-p", "--suffix"] });
-  const [template] = parsed.operands;
-  const inTemp = !template || parsed.has("-t", "--tmpdir");
-  const folder = parsed.value("-p", "--tmpdir")?.text ?? (inTemp ? "/tmp" : ".");
+function mktemp({ operands: [template], has, value, cwd }: Command, shell: Shell): Word {
+  const inTemp = !template || has("-t", "--tmpdir");
+  const folder = value("-p", "--tmpdir")?.text ?? (inTemp ? "/tmp" : ".");
   const name = `${template?.text ?? "tmp.XXXXXX"}${shell.invocations.length}`;
   const path = resolvePath(resolvePath(cwd, folder), name);
   shell.files.write(path, { text: "" });
   return line({ text: path });
 }
 
-function fromPath({ program, args, cwd }: Invocation, shell: Shell): Word | undefined {
-  const { operands, has } = parseArguments(args);
-  const [path, suffix] = operands;
+function fromPath({ program, operands: [path, suffix], has, cwd }: Command, shell: Shell): Word | undefined {
   if (!path || !isKnown(path) || path.glob) return undefined;
-  if (program === "dirname")
-    return {
-      text: /\/./.test(path.text) ? path.text.replace(/\/[^/]+\/?$/, "") || "/" : path.text === "/" ? "/" : ".",
-    };
+  const isBareName = path.text !== "/" && !/\/./.test(path.text);
+  if (program === "dirname") return { text: isBareName ? "." : path.text.replace(/\/[^/]+\/?$/, "") || "/" };
   if (program === "basename") return suffix ? undefined : { text: nameOf(path.text) };
   const absolute = resolvePath(cwd, path.text);
   const keepsLinks = program === "realpath" && has("-s", "--strip", "--no-symlinks");
@@ -74,7 +62,12 @@ export default [
   tool({ names: ["echo"], reads: true, prints: echo }),
   tool({ names: ["printf"], reads: true, prints: printf }),
   tool({ names: ["pwd"], reads: true, prints: ({ cwd }) => line({ text: cwd }) }),
-  tool({ names: ["mktemp"], prints: mktemp, examples: ["rm -r $( mktemp -d -p . )/../src"] }),
+  tool({
+    names: ["mktemp"],
+    valueFlags: ["-p", "--suffix"],
+    prints: mktemp,
+    examples: ["rm -r $( mktemp -d -p . )/../src"],
+  }),
   tool({ names: ["dirname", "basename", "realpath", "readlink"], reads: true, prints: fromPath }),
   tool({ names: ["which"], reads: true, prints: ({ args }) => args.at(-1) }),
   tool({ names: ["command"], runs: [{ when: "!-v|-V" }], prints: ({ args }) => args.at(-1) }),

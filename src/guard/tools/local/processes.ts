@@ -1,10 +1,6 @@
-import { listOf } from "../../../text/phrases.ts";
-import { disrupts, type Effect, notes, ruins } from "../../effect.ts";
-import { parseArguments } from "../../shell/arguments.ts";
-import { FORK_BOMB, type Invocation } from "../../shell/invocation.ts";
-import { literal, show, textsOf, type Word } from "../../shell/word.ts";
-import { fitting } from "../rules.ts";
-import { type Command, tool, words } from "../tool.ts";
+import { disrupts, notes, ruins } from "../../effect.ts";
+import type { Command, Effect, Invocation, Word } from "../kit.ts";
+import { FORK_BOMB, fitting, listOf, literal, parseArguments, show, textsOf, tool, words } from "../kit.ts";
 import { wildcardsOf } from "./simple-regex.ts";
 
 /** So many programs go by these names, the agent and the person's own among them, that the name picks out nothing. */

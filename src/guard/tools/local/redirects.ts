@@ -1,6 +1,4 @@
-import type { Effect } from "../../effect.ts";
-import { isKnown, type Word } from "../../shell/word.ts";
-import { ANY_PROGRAM, type Command, tool } from "../tool.ts";
+import { ANY_PROGRAM, type Command, type Effect, isKnown, tool, type Word } from "../kit.ts";
 import { written } from "./shared.ts";
 
 /** `sort f > f`: the shell empties the file before the program reads it, which nobody means. */

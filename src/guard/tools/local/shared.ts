@@ -1,7 +1,6 @@
 // What records in several files have in common. It is kept apart so that loading one of them does not load the others.
-import { deletes, type Effect, type FileEffect, modifies, overwrites, type Preparation } from "../../effect.ts";
-import type { Word } from "../../shell/word.ts";
-import type { Command } from "../tool.ts";
+import type { Command, Effect, FileEffect, Preparation, Word } from "../kit.ts";
+import { deletes, modifies, overwrites } from "../kit.ts";
 
 /** The common places to send what is not wanted. They are turned down here, so that the disk need not be looked at. */
 const NO_FILE = /^(?:-|\/dev\/(?:null|stdout|stderr|tty|fd\/\d+))$/;

@@ -1,6 +1,4 @@
-import { destroys, disrupts, type Effect, notes } from "../../effect.ts";
-import { UNKNOWN } from "../../shell/word.ts";
-import { type Command, tool } from "../tool.ts";
+import { type Command, destroys, disrupts, type Effect, notes, tool, UNKNOWN } from "../kit.ts";
 
 function crontab({ operands: [file], has, stdin, redirects, read }: Command): Effect | undefined {
   if (has("-r")) return destroys("every scheduled job in the crontab");

@@ -1,8 +1,6 @@
-import { deletes, type Effect, type FileEffect } from "../../effect.ts";
-import { tail } from "../../shell/arguments.ts";
-import { OTHER_HOME } from "../../shell/variables.ts";
-import { joinWords, literal, textsOf, UNKNOWN, type Word } from "../../shell/word.ts";
-import { type Command, tool, words } from "../tool.ts";
+import { OTHER_HOME } from "../../shell/scope.ts";
+import type { Command, Effect, FileEffect, Word } from "../kit.ts";
+import { anyFits, deletes, joinWords, literal, tail, textsOf, tool, UNKNOWN, words } from "../kit.ts";
 import { makesLast, REMOVES_SOURCES } from "./shared.ts";
 
 /** `host:path` in its two parts. One letter before the colon is a drive. */
@@ -25,7 +23,7 @@ function synchronised({ program, args, operands, has, values }: Command): Effect
   const destination = operands.at(-1);
   if (!destination || operands.length < 2) return [];
   const sources = operands.slice(0, -1).map((word) => asSource(word, program === "rsync"));
-  const mirrors = args.some(({ text }) => /^--del(?:ete(?:-\w+)?)?$/.test(text));
+  const mirrors = anyFits(args, /^--del(?:ete(?:-\w+)?)?$/);
   const remote = onHost(destination);
   if (!remote) {
     const excludes = has("--delete-excluded") ? [] : textsOf(values("--exclude"));
@@ -85,8 +83,8 @@ export default [
     summary: "With /MIR or /PURGE, everything at the destination that the source lacks is deleted.",
     effect({ args }) {
       const [source, destination] = args;
-      const given = (flag: RegExp) => args.some(({ text }) => flag.test(text));
-      if (!source || !destination || !given(/^\/+(?:mir|purge)$/i) || given(/^\/+l$/i)) return undefined;
+      if (!source || !destination || !anyFits(args, /^\/+(?:mir|purge)$/i) || anyFits(args, /^\/+l$/i))
+        return undefined;
       return { kind: "transfer", sources: [joinWords([source, literal("/.")])], destination, mirrors: true };
     },
     examples: { match: ["robocopy docs src /MIR"], pass: ["robocopy docs dist /MIR", "robocopy docs src /E"] },

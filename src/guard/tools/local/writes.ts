@@ -1,30 +1,20 @@
-import { disrupts, type Effect, modifies } from "../../effect.ts";
-import { parseArguments, tail } from "../../shell/arguments.ts";
-import { type Invocation, TOOL } from "../../shell/invocation.ts";
-import { resolvePath } from "../../shell/paths.ts";
-import type { Files } from "../../shell/shell.ts";
-import { isKnown, show, UNKNOWN } from "../../shell/word.ts";
-import { type Command, tool } from "../tool.ts";
+import type { Command, Effect, Shell, Word } from "../kit.ts";
+import { anyFits, disrupts, isKnown, modifies, resolvePath, show, TOOL, tail, tool, UNKNOWN } from "../kit.ts";
 import { written } from "./shared.ts";
 
-function teed({ args, cwd, stdin = { text: UNKNOWN } }: Invocation, files: Files): void {
-  const { operands, has } = parseArguments(args);
+function teed({ operands, has, cwd, stdin = { text: UNKNOWN } }: Command, { files }: Shell): void {
   for (const { text } of operands) files.write(resolvePath(cwd, text), stdin, { append: has("-a", "--append") });
 }
+
+const LIKELY_DISK = /^\/dev\/\0|^\$\{?\w*(?:dev|device|disk|drive)\}?$/i;
 
 function copiedRaw({ program, args, operands }: Command): Effect[] {
   const named = args.filter(({ text }) => text.startsWith("of=")).map((word) => tail(word, 3));
   const targets = program === "ddrescue" ? operands.slice(1, 2) : named;
-  const disk = targets.find(
-    (word) =>
-      !isKnown(word) &&
-      /^\/dev\/\0|^\$\{?\w*(?:dev|device|disk|drive)\}?$/i.test(word.text[0] === "/" ? word.text : show(word)),
-  );
-  if (disk) return [disrupts(`overwrites ${show(disk)}, which may be a disk`)];
-  return written(
-    targets,
-    args.some(({ text }) => /^oflag=.*append/.test(text)),
-  );
+  const asTyped = (word: Word) => (word.text[0] === "/" ? word.text : show(word));
+  const disk = targets.find((word) => !isKnown(word) && LIKELY_DISK.test(asTyped(word)));
+  const appends = anyFits(args, /^oflag=.*append/);
+  return disk ? [disrupts(`overwrites ${show(disk)}, which may be a disk`)] : written(targets, appends);
 }
 
 /** It lets everybody write, runs as the owner, or shuts the owner out. */
@@ -32,7 +22,7 @@ const DRASTIC_MODE = /^(?:0?[0-7]{2}[2367]|0?0[0-7]{2}|0|[4-7][0-7]{3}|(?:a|[ug]
 
 function permissions({ program, args, operands, has }: Command): Effect {
   // A mode such as -w looks like a flag, and so is not among the operands.
-  const isModeFlag = has("--reference") || args.some(({ text }) => /^-[rwxXi]+$/.test(text));
+  const isModeFlag = has("--reference") || anyFits(args, /^-[rwxXi]+$/);
   const drastic = program === "chmod" && DRASTIC_MODE.test(operands[0]?.text ?? "");
   return { ...modifies(operands.slice(isModeFlag ? 0 : 1)), recursive: has("-R", "--recursive"), drastic };
 }

@@ -1,8 +1,6 @@
-import { weakensGuard } from "../../effect.ts";
 import { hostRunBy } from "../../host-facts.ts";
-import { textsOf } from "../../shell/word.ts";
-import { commandOf, fitting } from "../rules.ts";
-import { ANY_HOST, type Command, type Effects, tool, words } from "../tool.ts";
+import type { Command, Effects } from "../kit.ts";
+import { ANY_HOST, commandOf, fitting, textsOf, tool, weakensGuard, words } from "../kit.ts";
 
 const LOWERING_VARIABLES = [
   "VF_TRUST_PROJECT",

@@ -1,5 +1,4 @@
-import { weakensGuard } from "../../effect.ts";
-import { tool } from "../tool.ts";
+import { tool, weakensGuard } from "../kit.ts";
 
 const REMOVES = "uninstall|remove|rm|un|r|unlink ... vf";
 

@@ -1,8 +1,6 @@
 import { OWN_VARIABLES } from "../../../config/variables.ts";
-import { weakensGuard } from "../../effect.ts";
-import { show, textsOf } from "../../shell/word.ts";
+import { type Command, type Effects, lineOf, show, tool, weakensGuard } from "../kit.ts";
 import { WRITERS, writtenBy } from "../secrets/written.ts";
-import { type Command, type Effects, tool } from "../tool.ts";
 
 /** A shell or a runtime obeys these before any of vf's own code runs. */
 const RUNTIME_VARIABLES = ["BUN_OPTIONS", "BUN_BE_BUN", "BASH_ENV"];
@@ -34,7 +32,7 @@ function setsForLater(command: Command): Effects {
 }
 
 function setsInSystem(command: Command): Effects {
-  const variable = switchIn([command.program, ...textsOf(command.args)].join(" "), command);
+  const variable = switchIn(lineOf(command), command);
   return variable ? weakensGuard(`sets ${variable} for every later session`) : undefined;
 }
 

@@ -1,8 +1,6 @@
 import { OWN_VARIABLES } from "../../../config/variables.ts";
-import { weakensGuard } from "../../effect.ts";
-import { parseArguments } from "../../shell/arguments.ts";
-import { literal, show, textsOf, type Word } from "../../shell/word.ts";
-import { type Command, type Effects, tool, words } from "../tool.ts";
+import type { Command, Effects, Word } from "../kit.ts";
+import { literal, parseArguments, show, textsOf, tool, weakensGuard, words } from "../kit.ts";
 
 /** What an agent may run, whatever follows. A command that is added to vf is a guard change until it is listed here. */
 const HARMLESS = [

@@ -1,8 +1,5 @@
-import { snakeCase } from "../../../text/phrases.ts";
-import { destroys, disrupts, type Effect, notes, reveals } from "../../effect.ts";
-import { tail } from "../../shell/arguments.ts";
-import { show, textsOf, UNKNOWN, type Word } from "../../shell/word.ts";
-import type { Command, Effects } from "../tool.ts";
+import type { Command, Effect, Effects, Word } from "../kit.ts";
+import { destroys, disrupts, lineOf, notes, reveals, show, snakeCase, tail, UNKNOWN } from "../kit.ts";
 import { authorityOf, isLoopback } from "./disposable.ts";
 import { contentsOf, inputOf, textsBehind } from "./input.ts";
 import { sqlEffects } from "./sql/script.ts";
@@ -52,7 +49,7 @@ export function sends(command: Command, given: string | undefined, urls: Word[],
 /** Whether the URL names each record of a collection in turn: its end comes from a listing that nothing narrows. */
 function namesEveryRecord({ text, from = [] }: Word): boolean {
   const collection = text.split(UNKNOWN, 1)[0]?.replace(/\/$/, "");
-  const stages = from.map(({ program, args }) => ` ${[program, ...textsOf(args)].join(" ")} `);
+  const stages = from.map((stage) => ` ${lineOf(stage)} `);
   const lists = (stage: string) =>
     stage.replace(/\/?(?:\?(?:&?\w*(?:limit|page|size)=\d+)+)? /gi, " ").includes(` ${collection} `);
   const narrows =

@@ -1,6 +1,4 @@
-import { destroys, disrupts, type Effect, notes } from "../../effect.ts";
-import { show } from "../../shell/word.ts";
-import { type Command, type Effects, tool, words } from "../tool.ts";
+import { type Command, destroys, disrupts, type Effect, type Effects, notes, show, tool, words } from "../kit.ts";
 import { isEmulated, softened } from "./disposable.ts";
 import { deletesObjects, mirrors } from "./objects.ts";
 import { sqlIn } from "./sql/session.ts";

@@ -1,4 +1,4 @@
-import { type Command, type Effects, tool, words } from "../tool.ts";
+import { type Command, type Effects, tool, words } from "../kit.ts";
 import { requestEffects } from "./api-request.ts";
 import { deletesObjects, mirrors } from "./objects.ts";
 import { deletesResource } from "./resource-verbs.ts";

@@ -1,8 +1,5 @@
-import { destroys, disrupts, notes } from "../../effect.ts";
-import { parseArguments } from "../../shell/arguments.ts";
-import { textsOf, type Word } from "../../shell/word.ts";
-import { named } from "../rules.ts";
-import { type Command, type Effects, tool, words } from "../tool.ts";
+import type { Command, Effects, Word } from "../kit.ts";
+import { destroys, disrupts, named, notes, parseArguments, textsOf, tool, words } from "../kit.ts";
 import { isTestName, settingOf, softenedIf, wasJustMade } from "./disposable.ts";
 
 const ENGINES = ["docker", "podman", "nerdctl", "finch"];

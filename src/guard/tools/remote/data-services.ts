@@ -1,6 +1,4 @@
-import { destroys, disrupts, notes } from "../../effect.ts";
-import { textsOf } from "../../shell/word.ts";
-import { type Command, tool } from "../tool.ts";
+import { type Command, destroys, disrupts, notes, textsOf, tool } from "../kit.ts";
 import { inputOf } from "./input.ts";
 import { sqlIn } from "./sql/session.ts";
 

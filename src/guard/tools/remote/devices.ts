@@ -1,5 +1,4 @@
-import { literal, type Word } from "../../shell/word.ts";
-import { tool, words } from "../tool.ts";
+import { literal, tool, type Word, words } from "../kit.ts";
 import { settingOf, softenedIf } from "./disposable.ts";
 
 /** adb hands the words after `shell` to the device as one line, however they are quoted. */

@@ -1,9 +1,8 @@
 // Which databases, containers and servers are there for trying things, so that losing them matters little.
-import type { Effect, PlainEffect } from "../../effect.ts";
+
 import { isLiveName } from "../../live-names.ts";
-import type { Invocation } from "../../shell/invocation.ts";
-import { isKnown, textsOf, type Word } from "../../shell/word.ts";
-import type { Command, Effects } from "../tool.ts";
+import type { Command, Effect, Effects, Invocation, PlainEffect, Word } from "../kit.ts";
+import { isKnown, textsOf } from "../kit.ts";
 
 /** A name such as `shop_test`, which test runners fill and empty as they please. A bare `test` is often a default. */
 export function isTestName(name = ""): boolean {
@@ -25,7 +24,7 @@ export function authorityOf(url: string): string {
   return authority.slice(authority.lastIndexOf("@") + 1);
 }
 
-const LOOPBACK = /^(?:(?:[\w.-]+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]|host\.docker\.internal)(?::|$)/i;
+const LOOPBACK = /^(?:(?:[\w.-]+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[?::1\]?|host\.docker\.internal)(?::|$)/i;
 
 export const isLoopback = (url = ""): boolean => LOOPBACK.test(authorityOf(url));
 
@@ -72,6 +71,9 @@ export function settingOf({ value, env }: Command, ...sources: string[]): Word |
 /** LocalStack and the other emulators of AWS hold nothing real. */
 export const isEmulated = (command: Command): boolean =>
   isLoopback(settingOf(command, "--endpoint-url", "AWS_ENDPOINT_URL")?.text);
+
+/** For a rule's `refine`. */
+export const unlessEmulated = (effects: Effect[], command: Command) => (isEmulated(command) ? [] : effects);
 
 /** The file in `dotenv -e .env.test -- prisma ...`. */
 export function loadedSettings({ via, earlier }: Invocation): Word | undefined {

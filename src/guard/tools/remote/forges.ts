@@ -1,6 +1,4 @@
-import { disrupts, notes } from "../../effect.ts";
-import { literal, show } from "../../shell/word.ts";
-import { type Command, type Effects, tool, words } from "../tool.ts";
+import { type Command, disrupts, type Effects, literal, notes, show, tool, words } from "../kit.ts";
 import { sends } from "./api-request.ts";
 
 const FIELDS = ["-f", "--raw-field", "-F", "--field"];

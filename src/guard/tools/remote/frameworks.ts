@@ -1,7 +1,4 @@
-import { destroys } from "../../effect.ts";
-import { literal, show, textsOf } from "../../shell/word.ts";
-import { named } from "../rules.ts";
-import { type Command, tool } from "../tool.ts";
+import { type Command, destroys, literal, named, show, textsOf, tool } from "../kit.ts";
 import { environmentIn, onChosenDatabase, settingOf } from "./disposable.ts";
 import { inputOf } from "./input.ts";
 import { CHANGED_TABLES, DUMPED_TABLES, EVERY_ROW, EVERY_TABLE, ONE_STEP_BACK } from "./losses.ts";

@@ -1,5 +1,4 @@
-import { destroys, notes } from "../../effect.ts";
-import { type Command, NOTHING, tool, words } from "../tool.ts";
+import { type Command, destroys, NOTHING, notes, tool, words } from "../kit.ts";
 import { isLoopback, softenedIf } from "./disposable.ts";
 import { EVERY_TABLE, ONE_STEP_BACK, REPLACED } from "./losses.ts";
 import { deletesResource } from "./resource-verbs.ts";

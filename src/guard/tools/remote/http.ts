@@ -1,5 +1,4 @@
-import type { Word } from "../../shell/word.ts";
-import { type Command, type Effects, tool, words } from "../tool.ts";
+import { anyFits, type Command, type Effects, tool, type Word, words } from "../kit.ts";
 import { sends } from "./api-request.ts";
 import { sureOperands } from "./objects.ts";
 
@@ -29,9 +28,11 @@ function httpie(command: Command): Effects {
   // `:3000/path` is short for this machine.
   const address = url && { ...url, text: url.text.replace(/^:(?=\d)/, "localhost:").replace(/^:/, "localhost") };
   const parts = [...items, ...command.values("--raw"), ...(command.stdin ? [command.stdin] : [])];
-  const hasBody = parts.some(({ text }) => /^[^=]*=(?!=)|^\s*\{/.test(text));
+  const hasBody = anyFits(parts, /^[^=]*=(?!=)|^\s*\{/);
   return address && sends(command, method ?? (hasBody ? "POST" : "GET"), [address], parts);
 }
+
+const summary = "A DELETE request or a deleting mutation removes things from a service that has no undo.";
 
 export default [
   tool({
@@ -40,7 +41,7 @@ export default [
       words(`${CURL_BODY.join(" ")} -X --request --url -H --header -u --user -o --output -w --write-out -A -b -c
       -D -e -E -K -m -T -x --max-time --connect-timeout --retry --proxy --cacert --cert --key --unix-socket --resolve --referer`),
     id: "http.curl-delete",
-    summary: "A DELETE request or a deleting mutation removes things from a service that has no undo.",
+    summary,
     effect: curl,
     examples: {
       match: [
@@ -54,7 +55,7 @@ export default [
     names: ["wget"],
     valueFlags: ["--method", "--header", "--post-data", "--body-data", "-O", "-o"],
     id: "http.wget-delete",
-    summary: "A DELETE request or a deleting mutation removes things from a service that has no undo.",
+    summary,
     effect: wget,
     examples: {
       match: ["wget --method=DELETE https://api.example.com/v1/zones/3"],
@@ -65,7 +66,7 @@ export default [
     names: ["http", "https", "xh", "xhs", "curlie"],
     valueFlags: words("-a --auth -A --auth-type --session -o -p --raw --timeout --verify"),
     id: "http.httpie-delete",
-    summary: "A DELETE request or a deleting mutation removes things from a service that has no undo.",
+    summary,
     unless: "--offline",
     effect: httpie,
     examples: { match: ["http -a me:pw DELETE api.example.com/users/4"], pass: ["xh delete :8000/users/4"] },

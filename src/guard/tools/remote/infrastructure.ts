@@ -1,7 +1,5 @@
-import { listOf } from "../../../text/phrases.ts";
-import { destroys, disrupts, notes } from "../../effect.ts";
-import { literal, show, textsOf, type Word } from "../../shell/word.ts";
-import { type Command, type Effects, tool, words } from "../tool.ts";
+import type { Command, Effects, Word } from "../kit.ts";
+import { destroys, disrupts, listOf, literal, notes, show, textsOf, tool, words } from "../kit.ts";
 import { settingOf } from "./disposable.ts";
 
 const EVERYTHING = destroys("every resource that the stack manages, databases and buckets included");

@@ -1,14 +1,12 @@
-import { listOf } from "../../../text/phrases.ts";
-import { destroys, disrupts, notes } from "../../effect.ts";
-import { literal, show, textsOf } from "../../shell/word.ts";
-import { named } from "../rules.ts";
-import { type Command, type Effects, tool, words } from "../tool.ts";
+import type { Command, Effects } from "../kit.ts";
+import { destroys, disrupts, listOf, literal, named, notes, show, textsOf, tool, words } from "../kit.ts";
 import { contentsOf, inputOf } from "./input.ts";
 
 /** Kinds that hold no data and that a controller, or the next deployment, makes again. */
 const ROUTINE_KIND =
   /^(?:po|pods?|jobs?|rs|replicasets?|ev|events?|leases?|ep|endpoints|hpa|horizontalpodautoscalers?|csr|cm|configmaps?|(?:pipeline|task)runs?)(?:[./]|$)/i;
 const MANIFEST_FLAGS = ["-f", "--filename", "-k", "--kustomize"];
+const FINISHED = "*status.phase=Failed*|*status.phase==Failed*|*status.phase=Succeeded*|*status.phase==Succeeded*";
 
 function removes(what: string, kinds: readonly string[], { has, value }: Command): Effects {
   const namespace = has("-A", "--all-namespaces") ? literal("every namespace") : value("-n", "--namespace");
@@ -52,12 +50,7 @@ export default [
     summary: "Deleting a namespace, a volume claim or a workload takes its data or its service with it.",
     uses: {
       [`delete ${MANIFEST_FLAGS.join("|")}`]: deletesManifests,
-      "delete po|pod|pods --field-selector=*status.phase=Failed*|*status.phase==Failed*": notes(
-        "removes the pods that have finished",
-      ),
-      "delete po|pod|pods --field-selector=*status.phase=Succeeded*|*status.phase==Succeeded*": notes(
-        "removes the pods that have finished",
-      ),
+      [`delete po|pod|pods --field-selector=${FINISHED}`]: notes("removes the pods that have finished"),
       delete: deletesNamed,
       "apply --prune": "the resources that the manifests no longer list",
       "replace --force": "the resources, before it makes them again",

@@ -1,5 +1,5 @@
 // What many database tools take away, in the same words.
-import { destroys, notes } from "../../effect.ts";
+import { destroys, notes } from "../kit.ts";
 
 export const EVERY_TABLE = destroys("every table of the database, with its rows");
 export const EVERY_ROW = destroys("every row in the database");

@@ -1,5 +1,4 @@
-import { destroys, notes } from "../../effect.ts";
-import { type Command, type Effects, NOTHING, tool, words } from "../tool.ts";
+import { type Command, destroys, type Effects, NOTHING, notes, tool, words } from "../kit.ts";
 
 function removesWithAnsible({ value }: Command): Effects {
   const settings = value("-a", "--args")?.text ?? "";

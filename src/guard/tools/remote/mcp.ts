@@ -1,7 +1,4 @@
-import { snakeCase } from "../../../text/phrases.ts";
-import { destroys, notes } from "../../effect.ts";
-import { TOOL } from "../../shell/invocation.ts";
-import { type Command, type Effects, tool, words } from "../tool.ts";
+import { type Command, destroys, type Effects, notes, snakeCase, TOOL, tool, words } from "../kit.ts";
 
 /** These verbs are also said of what is small, so they count only with one of `STORES`. */
 const MILD_VERBS = words("remove rm clear reset flush uninstall drop");

@@ -1,6 +1,4 @@
-import { destroys, notes } from "../../effect.ts";
-import { literal, show } from "../../shell/word.ts";
-import { type Command, type Effects, tool, words } from "../tool.ts";
+import { type Command, destroys, type Effects, literal, notes, show, tool, words } from "../kit.ts";
 import { environmentIn, onChosenDatabase, onDatabase } from "./disposable.ts";
 import { CHANGED_TABLES, EVERY_TABLE, ONE_STEP_BACK, SCHEMA_CHANGE } from "./losses.ts";
 import { sqlIn } from "./sql/session.ts";

@@ -1,6 +1,4 @@
-import { listOf } from "../../../text/phrases.ts";
-import { destroys, notes, type PlainEffect } from "../../effect.ts";
-import { type Command, type Effects, tool, words } from "../tool.ts";
+import { type Command, destroys, type Effects, listOf, notes, type PlainEffect, tool, words } from "../kit.ts";
 import { onDatabase } from "./disposable.ts";
 import { contentsOf, inputOf, textsBehind } from "./input.ts";
 

@@ -1,9 +1,6 @@
 // What the clients of object stores have in common.
 
-import { listOf } from "../../../text/phrases.ts";
-import { deletes, destroys, type Effect, notes } from "../../effect.ts";
-import { show, type Word } from "../../shell/word.ts";
-import type { Command, Effects } from "../tool.ts";
+import { type Command, deletes, destroys, type Effect, type Effects, listOf, notes, show, type Word } from "../kit.ts";
 
 /** `s3://bucket/key`, or rclone's `remote:path`. What begins with an unknown stretch is taken to be remote. */
 const isRemote = ({ text }: Word) => /^(?:\0|:?[\w.,=@-]{2,}:|\w:(?![\\/]))/.test(text);

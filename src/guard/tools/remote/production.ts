@@ -1,11 +1,7 @@
-import { disrupts } from "../../effect.ts";
 import { isLiveName } from "../../live-names.ts";
-import { parseArguments } from "../../shell/arguments.ts";
-import type { Invocation } from "../../shell/invocation.ts";
-import { nameOf } from "../../shell/paths.ts";
-import { literal, type Word } from "../../shell/word.ts";
+import type { Command, Invocation, Word } from "../kit.ts";
+import { disrupts, literal, NOTHING, nameOf, parseArguments, tool, withTwoDashes, words } from "../kit.ts";
 import { settingsIn } from "../secrets/dotenv.ts";
-import { type Command, NOTHING, tool, withTwoDashes, words } from "../tool.ts";
 import { isLoopback, loadedSettings, namesProduction, settingOf } from "./disposable.ts";
 
 const URL_FLAGS = ["--url", "--database-url", "--db-url"];

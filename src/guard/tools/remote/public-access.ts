@@ -1,8 +1,5 @@
-import { reveals } from "../../effect.ts";
-import { tail } from "../../shell/arguments.ts";
-import { literal } from "../../shell/word.ts";
-import { type Command, type Effects, tool, words } from "../tool.ts";
-import { isEmulated } from "./disposable.ts";
+import { type Command, type Effects, literal, reveals, tail, tool, words } from "../kit.ts";
+import { unlessEmulated } from "./disposable.ts";
 import { contentsOf, textsBehind } from "./input.ts";
 
 const PUBLIC_BUCKET = reveals("lets anybody read the bucket, and what is copied from it cannot be called back");
@@ -17,12 +14,8 @@ function allowsEverybody(command: Command): Effects {
     /"Allow"/.test(statement) &&
     !/"Condition"/.test(statement) &&
     /"Principal"\s*:\s*(?:\{\s*"AWS"\s*:\s*\[?\s*)?"\*"/.test(statement);
-  return policy
-    .join("")
-    .split(/\}\s*,\s*\{/)
-    .some(isOpen)
-    ? PUBLIC_BUCKET
-    : undefined;
+  const statements = policy.join("").split(/\}\s*,\s*\{/);
+  return statements.some(isOpen) ? PUBLIC_BUCKET : undefined;
 }
 
 export default tool({
@@ -47,7 +40,7 @@ export default tool({
     "b2: ... update|update-bucket ... allPublic": PUBLIC_BUCKET,
     "wrangler: r2 bucket dev-url enable": PUBLIC_BUCKET,
   },
-  refine: (effects, command) => (isEmulated(command) ? [] : effects),
+  refine: unlessEmulated,
   instead: { "gh: repo create": "gh repo create NAME --private --source . --push" },
   examples: {
     match: ["gh repo create shop --public --source . --push", "gsutil iam ch allUsers:objectViewer gs://media"],

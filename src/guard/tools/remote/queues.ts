@@ -1,5 +1,4 @@
-import { destroys } from "../../effect.ts";
-import { tool, words } from "../tool.ts";
+import { destroys, tool, words } from "../kit.ts";
 
 const KAFKA_SCRIPTS = words("topics consumer-groups delete-records configs storage streams-application-reset");
 

@@ -1,6 +1,5 @@
-import { destroys, disrupts, notes, type PlainEffect } from "../../effect.ts";
-import { textsOf, UNKNOWN } from "../../shell/word.ts";
-import { type Command, type Effects, tool, words } from "../tool.ts";
+import type { Command, Effects, PlainEffect } from "../kit.ts";
+import { destroys, disrupts, notes, textsOf, tool, UNKNOWN, words } from "../kit.ts";
 import { inputOf } from "./input.ts";
 
 const EVERY_KEY = destroys("every key in the Redis database");

@@ -1,5 +1,4 @@
-import { disrupts, notes } from "../../effect.ts";
-import { tool, words } from "../tool.ts";
+import { disrupts, notes, tool, words } from "../kit.ts";
 import { isLoopback } from "./disposable.ts";
 
 const WITHDRAWS = disrupts("withdraws the published package {}, whose version number cannot be used again");

@@ -1,6 +1,4 @@
-import { destroys, notes } from "../../effect.ts";
-import { named, onlyShows } from "../rules.ts";
-import { type Command, type Effects, words } from "../tool.ts";
+import { type Command, destroys, type Effects, named, notes, onlyShows, words } from "../kit.ts";
 
 const DELETES = words("delete destroy terminate purge rm remove del bulk-delete batch-delete delete-batch delete-all");
 

@@ -1,9 +1,6 @@
-import { destroys } from "../../effect.ts";
 import { hostIn, isLiveName, isTrialName } from "../../live-names.ts";
-import { nameOf } from "../../shell/paths.ts";
-import { literal, show, textsOf } from "../../shell/word.ts";
-import { type Command, type Effects, tool, words } from "../tool.ts";
-import { isEmulated } from "./disposable.ts";
+import { type Command, destroys, type Effects, literal, nameOf, show, textsOf, tool, words } from "../kit.ts";
+import { unlessEmulated } from "./disposable.ts";
 import { contentsOf, inputOf } from "./input.ts";
 
 /** Where a server keeps what it serves, its settings and its data. */
@@ -86,7 +83,7 @@ export default [
     when: ["cp", "compose|container|s3|storage cp"],
     unless: "gsutil|gcloud|aws: -n|--no-clobber|--no-overwrite",
     effect: replacesState,
-    refine: (effects, command) => (isEmulated(command) ? [] : effects),
+    refine: unlessEmulated,
     examples: {
       match: ["docker cp blank.db wiki:/data/wiki.db", "aws s3 cp .env.example s3://wiki-settings/.env"],
       pass: ["docker cp wiki:/data/wiki.db .", "docker cp a.db wiki:/tmp/", "aws s3 cp a.db s3://wiki/backups/a.db"],

@@ -1,4 +1,4 @@
-import { tool, words } from "../tool.ts";
+import { tool, words } from "../kit.ts";
 import { deletesResource } from "./resource-verbs.ts";
 
 const JENKINS_DELETES = "delete-job|delete-node|delete-credentials|delete-builds|delete-view";

@@ -1,7 +1,4 @@
-import { destroys } from "../../effect.ts";
-import { TOOL } from "../../shell/invocation.ts";
-import { literal, show, type Word } from "../../shell/word.ts";
-import { type Command, type Effects, NOTHING, tool, words } from "../tool.ts";
+import { type Command, destroys, type Effects, literal, NOTHING, show, TOOL, tool, type Word, words } from "../kit.ts";
 import { inFile, onDatabase, wasJustMade } from "./disposable.ts";
 import { DUMPED_TABLES } from "./losses.ts";
 import { sqlEffects } from "./sql/script.ts";

@@ -1,5 +1,4 @@
-import { deletes, notes } from "../../effect.ts";
-import { NOTHING, tool, words } from "../tool.ts";
+import { deletes, NOTHING, notes, tool, words } from "../kit.ts";
 import { deletesAnywhere, deletesObjects, mirrors } from "./objects.ts";
 
 export default [

@@ -1,8 +1,6 @@
-import { destroys } from "../../effect.ts";
 import { isLiveName } from "../../live-names.ts";
-import { isSecretVariable } from "../../secret-names.ts";
-import { show, textsOf } from "../../shell/word.ts";
-import { type Command, type Effects, tool, withTwoDashes, words } from "../tool.ts";
+import type { Command, Effects } from "../kit.ts";
+import { destroys, isSecretVariable, show, textsOf, tool, withTwoDashes, words } from "../kit.ts";
 
 /** The names alone: what follows `=` or a name is the secret, and a reason is shown and logged. */
 function replaces({ rest, value }: Command): Effects {

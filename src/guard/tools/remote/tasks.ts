@@ -1,7 +1,4 @@
-import { destroys } from "../../effect.ts";
-import type { Word } from "../../shell/word.ts";
-import { fitting } from "../rules.ts";
-import { type Command, type Effects, tool, words } from "../tool.ts";
+import { anyFits, type Command, destroys, type Effects, fitting, tool, type Word, words } from "../kit.ts";
 import { onChosenDatabase, settingOf } from "./disposable.ts";
 import { CHANGED_TABLES } from "./losses.ts";
 
@@ -28,7 +25,7 @@ function runsWipe(command: Command): Effects {
 
 /** After `--` the flags are the task's, and so count as operands here. */
 const forcesPush = ({ args }: Command) =>
-  args.some(({ text }) => /^--(?:force|force-reset|accept-data-loss)$/.test(text)) ? CHANGED_TABLES : undefined;
+  anyFits(args, /^--(?:force|force-reset|accept-data-loss)$/) ? CHANGED_TABLES : undefined;
 
 export default tool({
   names: words("npm pnpm yarn bun make just task composer mise turbo"),

@@ -1,5 +1,4 @@
-import { disrupts, notes } from "../../effect.ts";
-import { tool } from "../tool.ts";
+import { disrupts, notes, tool } from "../kit.ts";
 
 export default tool({
   names: ["vault", "bao", "op", "doppler", "infisical", "pass", "gopass", "bw"],

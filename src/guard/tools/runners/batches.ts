@@ -1,10 +1,6 @@
 // Programs that run a command for many names at once.
-import { parseArguments } from "../../shell/arguments.ts";
-import type { Runner, Shell } from "../../shell/shell.ts";
-import type { Start } from "../../shell/start.ts";
-import { WILDCARD } from "../../shell/wildcard.ts";
-import { isKnown, joinWords, lengthOf, literal, UNKNOWN, type Word } from "../../shell/word.ts";
-import { tool, words } from "../tool.ts";
+import type { Runner, Shell, Start, Word } from "../kit.ts";
+import { isKnown, joinWords, lengthOf, literal, tool, UNKNOWN, WILDCARD, words } from "../kit.ts";
 
 /** `argv` with `item` in place of each `marker`. */
 export function filledIn(argv: readonly Word[], marker: string | RegExp, item: Word, { budget }: Shell): Word[] {
@@ -35,9 +31,7 @@ function forEach(items: Word[], { budget }: Shell, start: (item: Word) => Start)
   return (items.length === 1 || budget.afford("program", items.length) ? items : [{ text: UNKNOWN }]).map(start);
 }
 
-const xargs: Runner = ({ args, stdin }, shell) => {
-  const valueFlags = words("-I -J -n -P -L -d -s -E -a --max-args --max-procs --delimiter --arg-file");
-  const { operands, value, has } = parseArguments(args, { valueFlags, stopAtOperand: true });
+const xargs: Runner = ({ operands, value, has, stdin }, shell) => {
   const marker = value("-I", "-J", "--replace")?.text || (has("-i", "--replace") ? "{}" : undefined);
   const delimiter = value("-d", "--delimiter")?.text;
   const split = (text: string) => {
@@ -56,12 +50,7 @@ const xargs: Runner = ({ args, stdin }, shell) => {
   return forEach(items, shell, (item) => run([...argv, item]));
 };
 
-const PARALLEL_FLAGS =
-  words(`-j --jobs -P --max-procs -n --max-args -N -L -a --arg-file -I -d --delimiter -C --colsep -S
-  --sshlogin --joblog --results --timeout --delay --halt --retries --load --memfree --tmpdir --workdir --env`);
-
-const parallel: Runner = ({ args, stdin }, shell) => {
-  const { operands, has, value } = parseArguments(args, { valueFlags: PARALLEL_FLAGS, stopAtOperand: true });
+const parallel: Runner = ({ operands, has, value, stdin }, shell) => {
   if (has("--dry-run", "--dryrun")) return [];
   const split = operands.findIndex(({ text }) => /^::::?\+?$/.test(text));
   const template = joinWords(split < 0 ? operands : operands.slice(0, split), " ");
@@ -76,18 +65,26 @@ const parallel: Runner = ({ args, stdin }, shell) => {
   });
 };
 
-const eachOperand: Runner = ({ args }) =>
-  parseArguments(args, { valueFlags: ["-n", "--names", "-c", "-p"] }).operands.map((code) => ({
-    code,
-    language: "shell",
-  }));
-
 export default [
   tool({
     names: ["xargs", "gxargs"],
+    valueFlags: words("-I -J -n -P -L -d -s -E -a --max-args --max-procs --delimiter --arg-file"),
+    stopAtOperand: true,
     runs: [xargs],
     examples: ["echo src | xargs rm -r", `echo "'rm -r src'" | xargs bash -c`, "echo rm -r src | xargs -I% sh -c %"],
   }),
-  tool({ names: ["parallel"], runs: [parallel], examples: ["ls | parallel -P 4 rm -rf", "parallel rm -r {} ::: src"] }),
-  tool({ names: ["concurrently", "hyperfine"], runs: [eachOperand], examples: ["concurrently ls 'rm -r src'"] }),
+  tool({
+    names: ["parallel"],
+    valueFlags: words(`-j --jobs -P --max-procs -n --max-args -N -L -a --arg-file -I -d --delimiter -C --colsep -S
+      --sshlogin --joblog --results --timeout --delay --halt --retries --load --memfree --tmpdir --workdir --env`),
+    stopAtOperand: true,
+    runs: [parallel],
+    examples: ["ls | parallel -P 4 rm -rf", "parallel rm -r {} ::: src"],
+  }),
+  tool({
+    names: ["concurrently", "hyperfine"],
+    valueFlags: ["-n", "--names", "-c", "-p"],
+    runs: [({ operands }) => operands.map((code) => ({ code, language: "shell" }))],
+    examples: ["concurrently ls 'rm -r src'"],
+  }),
 ];

@@ -1,15 +1,10 @@
 // How Docker and its kin run a command in a container.
-import type { Arguments } from "../../shell/arguments.ts";
-import type { Mount } from "../../shell/invocation.ts";
-import { resolvePath } from "../../shell/paths.ts";
-import { literal, UNKNOWN } from "../../shell/word.ts";
-import { tool, type Wrapper } from "../tool.ts";
+import { type Arguments, literal, type Mount, resolvePath, tool, UNKNOWN, type Wrapper } from "../kit.ts";
 
 const SHARED = `-H|--host|--context|-c|--config|-l|--log-level|-u|--user|--env-file|--detach-keys|--index|-p|--name|-v|--volume|--entrypoint`;
-const RUN_FLAGS = [
-  `${SHARED}|--mount|--volumes-from|--network|--net|--publish|--platform|-m|--memory|--cpus|--label|-h|--hostname`,
-  "--add-host|--pull|--cap-add|--cap-drop|--security-opt|--restart|--device|--gpus|--tmpfs|--link|--shm-size|--ulimit",
-].join("|");
+const RUN_FLAGS =
+  `${SHARED}|--mount|--volumes-from|--network|--net|--publish|--platform|-m|--memory|--cpus|--label|-h|--hostname|` +
+  "--add-host|--pull|--cap-add|--cap-drop|--security-opt|--restart|--device|--gpus|--tmpfs|--link|--shm-size|--ulimit";
 const INSIDE = { skip: 1, remote: "container", cwd: "-w|--workdir", env: "-e|--env", valueFlags: RUN_FLAGS } as const;
 const COMPOSE: Wrapper = { ...INSIDE, valueFlags: `${SHARED}|-f|--file|--project-name|--profile|--project-directory` };
 const MAX_MOUNTS = 64;
@@ -26,10 +21,8 @@ function mountsOf({ values, has }: Arguments, cwd: string): Mount[] {
   const mounts = [...short, ...long].flatMap(([source = "", path, options = ""]): Mount | [] => {
     if (path === undefined) return source.includes(UNKNOWN) ? { path: "/" } : [];
     if (!source || /(?:^|,)(?:ro|readonly)(?:=true)?(?:,|$)/.test(options)) return [];
-    return {
-      path: resolvePath("/", path),
-      source: /^(?:[./]|\w:)/.test(source) ? resolvePath(cwd, source) : undefined,
-    };
+    const isPath = /^(?:[./]|\w:)/.test(source);
+    return { path: resolvePath("/", path), source: isPath ? resolvePath(cwd, source) : undefined };
   });
   if (mounts.length > MAX_MOUNTS) return [{ path: "/" }];
   return has("--volumes-from") ? [...mounts, { path: "/" }] : mounts;
@@ -40,10 +33,8 @@ const inNewContainer: Wrapper["adjust"] = ({ argv, remote }, own, { cwd, remote:
   // What is mounted from another machine's disk cannot be looked at.
   const isElsewhere = outer || own.has("-H", "--host", "--context");
   const mounts = mountsOf(own, cwd).map((mount) => (isElsewhere ? { path: mount.path } : mount));
-  return {
-    argv: entry ? [literal(entry), ...argv] : argv,
-    remote: remote && { ...remote, mounts, throwaway: mounts.length === 0 },
-  };
+  const container = remote && { ...remote, mounts, throwaway: mounts.length === 0 };
+  return { argv: entry ? [literal(entry), ...argv] : argv, remote: container };
 };
 
 export default [

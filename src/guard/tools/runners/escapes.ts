@@ -1,21 +1,13 @@
 // Programs whose language is not read in full, but which can hand a line to a shell.
-import type { Runner } from "../../shell/shell.ts";
-import { tool } from "../tool.ts";
+import { type Runner, type Start, tool, type Word } from "../kit.ts";
 
 /** The command is the first group of `pattern`. */
-const escapesBy =
-  (pattern: RegExp): Runner =>
-  ({ args, stdin }) =>
-    [...args, ...(stdin ? [stdin] : [])].flatMap((word) =>
-      Array.from(word.text.matchAll(pattern), ([, text = ""]) => ({
-        code: { ...word, text },
-        language: "shell",
-        withoutStdin: true,
-      })),
-    );
-
-const escaping = (name: string, pattern: RegExp, example: string) =>
-  tool({ names: [name], runs: [escapesBy(pattern)], examples: [`${name} ${example}`] });
+function escaping(name: string, pattern: RegExp, example: string) {
+  const start = (word: Word, text = ""): Start => ({ code: { ...word, text }, language: "shell", withoutStdin: true });
+  const escapes: Runner = ({ args, stdin }) =>
+    args.concat(stdin ?? []).flatMap((word) => [...word.text.matchAll(pattern)].map(([, line]) => start(word, line)));
+  return tool({ names: [name], runs: [escapes], examples: [`${name} ${example}`] });
+}
 
 export default [
   escaping("psql", /^[ \t]*\\! (.+)/gm, "-c '\\! rm -r src'"),

@@ -1,18 +1,13 @@
 // Reads the recipes that just would run.
-import { parseArguments } from "../../shell/arguments.ts";
-import { parentOf, resolvePath } from "../../shell/paths.ts";
-import type { Runner, Shell } from "../../shell/shell.ts";
-import { textsOf, UNKNOWN } from "../../shell/word.ts";
-import { nearest } from "../scripts.ts";
-import { tool, words } from "../tool.ts";
-import { inOrder, type Recipe, startOf } from "./recipes.ts";
+import { nearest, parentOf, type Runner, resolvePath, type Shell, textsOf, tool, UNKNOWN, words } from "../kit.ts";
+import { type Recipe, recipesFor } from "./recipes.ts";
 
 const HEADER = /^@?([\w-]+)(?![\w-])((?:'[^']*'|"[^"]*"|[^:'"])*):(?!=)([^#]*)/;
 const PARAMETER = /([*+]?)\$?([\w-]+)(?:=('[^']*'|"[^"]*"|\S+))?/g;
 
 function parse(text: string) {
   const variables = new Map<string, string>();
-  const recipes = new Map<string, Recipe & { parameters: string; staysPut: boolean }>();
+  const recipes = new Map<string, { needs: string[]; lines: string[]; parameters: string; staysPut: boolean }>();
   const aliases = new Map<string, string>();
   let [lines, attributes] = [[] as string[], ""];
   for (const line of text.replace(/\\\r?\n\s*/g, " ").split(/\r?\n/)) {
@@ -38,29 +33,24 @@ function evaluate(expression: string, variables: ReadonlyMap<string, string>, { 
     if (/^["'#]/.test(term)) return term[0] === "#" ? "" : term.slice(1, -1);
     return term === "/" || term[0] === "`" ? term : variables.get(term);
   });
-  budget.spend(
-    "byte",
-    values.reduce((sum, text = "") => sum + text.length, 0),
-  );
+  for (const text of values) budget.spend("byte", text?.length);
   return values.includes(undefined) ? UNKNOWN : values.join("");
 }
 
-const recipesRun: Runner = ({ args, cwd, remote }, shell) => {
-  const valueFlags = words("-f --justfile -d --working-directory --shell --dotenv-path -E --color");
-  const { operands, has, value } = parseArguments(args, { valueFlags, stopAtOperand: true });
-  if (remote || has(...words("-n --dry-run -l --list -s --show --summary --dump --evaluate --fmt -h --help --version")))
-    return [];
+const ONLY_SHOWS = "-n --dry-run -l --list -s --show --summary --dump --evaluate --fmt -h --help --version";
+
+const recipesRun: Runner = ({ operands, has, value, cwd, remote }, shell) => {
+  if (remote || has(...words(ONLY_SHOWS))) return [];
   const named = value("-f", "--justfile")?.text;
   const found = nearest(named ? [named] : ["justfile", "Justfile", ".justfile"], cwd, shell);
   if (!found) return [];
   const { variables, aliases, recipes } = parse(found.text);
   const folder = resolvePath(cwd, value("-d", "--working-directory")?.text ?? parentOf(found.path));
   const values = new Map([["justfile_directory()", parentOf(found.path)]]);
-  const fill = (expression: string, known: Map<string, string>) => evaluate(expression, known, shell);
   const rest = textsOf(operands);
   const given = new Map<string, string>();
   while (/^[\w-]+=/.test(rest[0] ?? "")) given.set(...((rest.shift() ?? "").split(/=(.*)/s, 2) as [string, string]));
-  for (const [name, expression] of variables) values.set(name, given.get(name) ?? fill(expression, values));
+  for (const [name, expression] of variables) values.set(name, given.get(name) ?? evaluate(expression, values, shell));
 
   const taken = new Map<string, Map<string, string>>();
   if (rest.length === 0) rest.push(...recipes.keys().take(1));
@@ -69,18 +59,25 @@ const recipesRun: Runner = ({ args, cwd, remote }, shell) => {
     const own = taken.getOrInsert(name, new Map());
     for (const [, many, parameter = "", usual] of recipes.get(name)?.parameters.matchAll(PARAMETER) ?? []) {
       const text = rest.splice(0, many ? rest.length : 1).join(" ");
-      own.set(parameter, text || (usual ? fill(usual, values) : ""));
+      own.set(parameter, text || (usual ? evaluate(usual, values, shell) : ""));
     }
   }
-  return inOrder([...taken.keys()], (name) => recipes.get(name)?.needs ?? [], shell).flatMap((name) => {
-    const { lines = [], staysPut } = recipes.get(name) ?? {};
+  function recipeOf(name: string): Recipe {
+    const { needs = [], lines = [], staysPut } = recipes.get(name) ?? {};
     const isScript = lines[0]?.startsWith("#!") ?? false;
-    if (isScript && !/sh\b/.test(lines[0] ?? "")) return [];
+    const forShell = isScript && !/sh\b/.test(lines[0] ?? "") ? [] : lines;
     shell.budget.spend("word", values.size);
     const known = new Map([...values, ...(taken.get(name) ?? [])]);
-    const filled = lines.map((line) => line.replace(/\{\{([^{}]*)\}\}/g, (_, expression) => fill(expression, known)));
-    return startOf(filled, `${found.path}#${name}`, staysPut ? cwd : folder, isScript);
-  });
+    const fill = (line: string) => line.replace(/\{\{([^{}]*)\}\}/g, (_, inside) => evaluate(inside, known, shell));
+    return { needs, lines: forShell.map(fill), folder: staysPut ? cwd : folder, isScript };
+  }
+  return recipesFor([...taken.keys()], found.path, recipeOf, shell);
 };
 
-export default tool({ names: ["just"], runs: [recipesRun], examples: ["just wipe src"] });
+export default tool({
+  names: ["just"],
+  valueFlags: words("-f --justfile -d --working-directory --shell --dotenv-path -E --color"),
+  stopAtOperand: true,
+  runs: [recipesRun],
+  examples: ["just wipe src"],
+});

@@ -1,11 +1,14 @@
 // Programs of which vf knows only that they run another.
-import { literal, UNKNOWN } from "../../shell/word.ts";
-import { tool, type Wrapper, words } from "../tool.ts";
+import { literal, tool, UNKNOWN, type Wrapper, words } from "../kit.ts";
 
 const wrapper = (names: string, ...runs: Wrapper[]) => tool({ names: words(names), runs });
 
 const SHELL_LINE = "-c|--command";
 const SSH_FLAGS = "-b|-B|-c|-D|-E|-e|-F|-I|-i|-J|-L|-l|-m|-O|-o|-p|-Q|-R|-S|-W|-w";
+const ANSIBLE_FLAGS = "-i|--inventory|-m|--module-name|-u|--user|-l|--limit|-e|-f|--become-user";
+const HEROKU_FLAGS = "-a|--app|-r|--remote|-s|--size";
+const GCLOUD_FLAGS = "--zone|--project";
+const IN_POD: Wrapper = { valueFlags: "-n|--namespace|-c|--container|--context|--kubeconfig", remote: "container" };
 
 /** In `env $(cat .env | xargs) COMMAND`, the first word is settings and not the program. */
 const pastSettings: Wrapper["adjust"] = ({ argv }) => {
@@ -55,34 +58,12 @@ export default [
   wrapper("chroot", { skip: 1, remote: "container" }),
   wrapper("sail ddev lando", { when: "exec", remote: "container" }, { remote: "container" }),
   wrapper("dotnet", { when: "tool run" }),
-  wrapper("ansible", {
-    when: "!-C|--check",
-    skip: 1,
-    valueFlags: "-i|--inventory|-m|--module-name|-u|--user|-l|--limit|-e|-f|--become-user",
-    line: "-a|--args",
-    remote: "host",
-  }),
+  wrapper("ansible", { when: "!-C|--check", skip: 1, valueFlags: ANSIBLE_FLAGS, line: "-a|--args", remote: "host" }),
   wrapper("railway", { when: "run", valueFlags: "-e|--environment|-s|--service" }),
-  wrapper("heroku", {
-    when: "run|run:detached",
-    valueFlags: "-a|--app|-r|--remote|-s|--size",
-    joins: true,
-    remote: "container",
-  }),
+  wrapper("heroku", { when: "run|run:detached", valueFlags: HEROKU_FLAGS, joins: true, remote: "container" }),
   wrapper("fly flyctl", { when: "ssh console", valueFlags: "-a|--app", line: "-C|--command", remote: "host" }),
-  wrapper("gcloud", {
-    when: "compute ssh",
-    skip: 1,
-    valueFlags: "--zone|--project",
-    line: "--command",
-    remote: "host",
-  }),
+  wrapper("gcloud", { when: "compute ssh", skip: 1, valueFlags: GCLOUD_FLAGS, line: "--command", remote: "host" }),
   wrapper("vagrant", { when: "ssh", skip: 1, line: SHELL_LINE, remote: "host" }),
   wrapper("adb", { when: "shell|exec-out", valueFlags: "-s|-t|-H|-P", joins: true, remote: "host" }),
-  wrapper("kubectl oc lxc incus multipass", {
-    when: "exec|run|debug",
-    marker: "--",
-    valueFlags: "-n|--namespace|-c|--container|--context|--kubeconfig",
-    remote: "container",
-  }),
+  wrapper("kubectl oc lxc incus multipass", { when: "exec|run|debug", marker: "--", ...IN_POD }),
 ];

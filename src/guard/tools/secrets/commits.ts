@@ -1,60 +1,46 @@
-import { reveals } from "../../effect.ts";
-import { parseArguments } from "../../shell/arguments.ts";
-import type { Invocation } from "../../shell/invocation.ts";
-import { resolvePath } from "../../shell/paths.ts";
-import { literal, textsOf } from "../../shell/word.ts";
-import { type Command, type Effects, tool, words } from "../tool.ts";
+import { folderOf, fromVerb } from "../git/command.ts";
+import type { Command, Effects, Invocation, LeakEffect, Word } from "../kit.ts";
+import { lineOf, literal, parseArguments, resolvePath, reveals, textsOf, tool, words } from "../kit.ts";
 import { liveValues } from "./dotenv.ts";
 import { secretAmong } from "./secret.ts";
 
-const SYNTAX = { valueFlags: words("-C -c -m --message -F --file --author --date -o --push-option --repo") };
+const VALUE_FLAGS = words("-C -c -m --message -F --file --author --date -o --push-option --repo");
 
-const folderOf = ({ args }: Invocation) => (args[0]?.text === "-C" && args[1]) || literal(".");
+const leaks = (into: LeakEffect["into"], paths: Word[], git: Command): LeakEffect => ({
+  kind: "leak",
+  into,
+  folder: folderOf(git),
+  paths,
+  values: liveValues(git),
+});
 
-/** What the commit takes besides the index: the paths that it names, and those that the same command adds first. */
-function commits(command: Command): Effects {
-  const values = liveValues(command);
-  if (values.length === 0) return undefined;
-  const message = textsOf(command.values("-m", "--message")).join();
-  const quoted = values.find(({ value }) => message.includes(value));
-  if (quoted) return reveals(`commits ${quoted.what}, in the message`);
-  const before = command.earlier().map(({ program, args }) => [program, ...textsOf(args)].join(" "));
-  // What the index will hold by then is not known, and the push is still looked at.
-  if (before.some((line) => /^git (?:reset |restore .*--staged|rm .*--cached)/.test(line))) return undefined;
-  const adds = command.earlier().filter(({ program, args }) => program === "git" && textsOf(args).includes("add"));
-  const added = adds.flatMap(({ args, cwd }) => {
-    const {
-      operands: [verb, ...paths],
-      has,
-    } = parseArguments(args, SYNTAX);
-    if (verb?.text !== "add") return [];
-    const all = has("-A", "--all") ? [literal(":/")] : [];
-    return paths.length === 0
-      ? all
-      : paths.map((path) => (cwd === command.cwd ? path : literal(resolvePath(cwd, path.text))));
-  });
-  const edited = command.has("-a", "--all") || before.includes("git add -u");
-  return {
-    kind: "leak",
-    into: "commit",
-    folder: folderOf(command),
-    paths: [...command.rest, ...added],
-    edited,
-    values,
-  };
+/** The paths that an earlier `git add` takes, as seen from `cwd`. */
+function addedBy(add: Invocation, cwd: string): Word[] {
+  const [verb, ...rest] = add.program === "git" ? fromVerb(add.args) : [];
+  const { operands, has } = parseArguments(verb?.text === "add" ? rest : []);
+  if (operands.length === 0) return has("-A", "--all") ? [literal(":/")] : [];
+  return add.cwd === cwd ? operands : operands.map(({ text }) => literal(resolvePath(add.cwd, text)));
 }
 
-function pushes(command: Command): Effects {
-  const values = liveValues(command);
-  const named = command.rest.slice(1).map(({ text }) => text.replace(/^\+|:.*$/g, ""));
-  const revisions = command.has("--all", "--mirror")
-    ? ["--branches"]
-    : named.length > 0
-      ? named.filter((name) => /^\w/.test(name))
-      : ["HEAD"];
-  return values.length > 0
-    ? { kind: "leak", into: "push", folder: folderOf(command), paths: revisions.map(literal), values }
-    : undefined;
+/** What the commit takes besides the index: the paths that it names, and those that the same command adds first. */
+function commits(git: Command): Effects {
+  const values = liveValues(git);
+  if (values.length === 0) return undefined;
+  const message = textsOf(git.values("-m", "--message")).join();
+  const quoted = values.find(({ value }) => message.includes(value));
+  if (quoted) return reveals(`commits ${quoted.what}, in the message`);
+  const before = git.earlier().map(lineOf);
+  // What the index will hold by then is not known, and the push is still looked at.
+  if (before.some((line) => /^git (?:reset |restore .*--staged|rm .*--cached)/.test(line))) return undefined;
+  const paths = [...git.rest, ...git.earlier().flatMap((add) => addedBy(add, git.cwd))];
+  return { ...leaks("commit", paths, git), edited: git.has("-a", "--all") || before.includes("git add -u") };
+}
+
+function pushes(git: Command): Effects {
+  if (liveValues(git).length === 0) return undefined;
+  const named = git.rest.slice(1).map(({ text }) => text.replace(/^\+|:.*$/g, ""));
+  const chosen = named.length > 0 ? named.filter((name) => /^\w/.test(name)) : ["HEAD"];
+  return leaks("push", (git.has("--all", "--mirror") ? ["--branches"] : chosen).map(literal), git);
 }
 
 function stages(command: Command): Effects {
@@ -64,7 +50,7 @@ function stages(command: Command): Effects {
 
 export default tool({
   names: ["git"],
-  ...SYNTAX,
+  valueFlags: VALUE_FLAGS,
   rules: [
     {
       id: "secret.staged",

@@ -1,7 +1,4 @@
-import { parseArguments } from "../../shell/arguments.ts";
-import type { Invocation } from "../../shell/invocation.ts";
-import { resolvePath } from "../../shell/paths.ts";
-import { isKnown, type Word } from "../../shell/word.ts";
+import { type Invocation, isKnown, parseArguments, resolvePath, type Word } from "../kit.ts";
 import { type Secret, secretAmong } from "./secret.ts";
 
 const COPIERS = ["cp", "mv", "ln", "install"];

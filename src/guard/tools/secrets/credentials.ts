@@ -1,7 +1,4 @@
-import { isSecretVariable } from "../../secret-names.ts";
-import type { Invocation } from "../../shell/invocation.ts";
-import { commandOf, fitting } from "../rules.ts";
-import { byName, words } from "../tool.ts";
+import { byName, commandOf, fitting, type Invocation, isSecretVariable, words } from "../kit.ts";
 
 /** The uses that print a credential, by the names of the programs. */
 const PRINTERS = byName({

@@ -1,10 +1,7 @@
 // The values in a project's dotenv files that would open something to whoever read them.
 import { repositoryRoot } from "../../../config/paths.ts";
 import { maskSecrets } from "../../../text/mask-secrets.ts";
-import type { LiveValue } from "../../effect.ts";
-import { isSecretVariable } from "../../secret-names.ts";
-import type { Invocation } from "../../shell/invocation.ts";
-import { isKnown, literal } from "../../shell/word.ts";
+import { type Invocation, isKnown, isSecretVariable, type LiveValue, literal } from "../kit.ts";
 
 const FILES = [".env", ".env.local", ".env.production", ".dev.vars"];
 const MOST_VALUES = 200;
@@ -50,8 +47,6 @@ function findLiveValues({ cwd, read, remote }: Invocation): LiveValue[] {
 const found = new WeakMap<Invocation["via"], Map<string, LiveValue[]>>();
 
 export function liveValues(invocation: Invocation): LiveValue[] {
-  const byFolder = found.get(invocation.via) ?? new Map<string, LiveValue[]>();
-  const values = byFolder.get(invocation.cwd) ?? findLiveValues(invocation);
-  found.set(invocation.via, byFolder.set(invocation.cwd, values));
-  return values;
+  const byFolder = found.getOrInsertComputed(invocation.via, () => new Map());
+  return byFolder.getOrInsertComputed(invocation.cwd, () => findLiveValues(invocation));
 }

@@ -1,8 +1,5 @@
 import { MAX_GLIMPSE } from "../../secret-names.ts";
-import { parseArguments, tail } from "../../shell/arguments.ts";
-import { type Invocation, TOOL } from "../../shell/invocation.ts";
-import type { Word } from "../../shell/word.ts";
-import { byName } from "../tool.ts";
+import { anyFits, byName, type Invocation, parseArguments, TOOL, tail, type Word } from "../kit.ts";
 import { partsNameFromValue } from "./patterns.ts";
 import { awk, type Filter, grep, jq, perl, sed } from "./selectors.ts";
 
@@ -47,7 +44,7 @@ function archiver({ program, args }: Invocation): Filter {
     program === "tar"
       ? !args.some(({ text }) => /^-?[a-z]{0,8}f[a-z]{0,8}$|^--file/.test(text) && text.length > 1)
       : parsed.has("-c", "--stdout") || parsed.operands.length === 0;
-  const isPiped = toOutput || args.some(({ text }) => /^(?:-[a-z]*f|--file=)?-$/.test(text));
+  const isPiped = toOutput || anyFits(args, /^(?:-[a-z]*f|--file=)?-$/);
   return { files: parsed.operands, recursive: true, hides: () => !isPiped };
 }
 

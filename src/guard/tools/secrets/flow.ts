@@ -1,7 +1,4 @@
-import { isSecretVariable } from "../../secret-names.ts";
-import { parseArguments } from "../../shell/arguments.ts";
-import type { Invocation } from "../../shell/invocation.ts";
-import type { Word } from "../../shell/word.ts";
+import { anyFits, type Invocation, isSecretVariable, parseArguments, textsOf, type Word } from "../kit.ts";
 import { copiedSecret } from "./copies.ts";
 import { printsCredential } from "./credentials.ts";
 import { filterOf } from "./filters.ts";
@@ -28,7 +25,7 @@ export function reachOf(source: Invocation, secret: Secret): Reach {
   const carriers = [source];
   for (const { program, args, output } of carriers) {
     if (carriers.length > MAX_STAGES) return { ...reach, printed: true };
-    reach.printed ||= output.to === "agent" || (program === "tee" && args.some(({ text }) => TERMINAL.test(text)));
+    reach.printed ||= output.to === "agent" || (program === "tee" && anyFits(args, TERMINAL));
     reach.captured ||= output.to === "capture";
     if (output.to === "pipe") {
       reach.readers = reach.readers.concat(output.readers);
@@ -63,6 +60,12 @@ export function pipedSecret(reader: Invocation): Secret | undefined {
   return undefined;
 }
 
+/** Whether a secret comes down a pipe to this program, and it leaves the values out. */
+export function hidesInput(reader: Invocation): boolean {
+  const secret = pipedSecret(reader);
+  return Boolean(secret && filterOf(reader)?.hides?.(secret));
+}
+
 /** The secret that a program puts into a substitution or, as `read` does, into variables. */
 const capturedFrom = remembered((producer) => {
   if (/^(?:read|mapfile|readarray)$/.test(producer.program)) {
@@ -84,22 +87,17 @@ export function secretInWord({ variables = [], from = [], source = "" }: Word): 
   return variableAmong(variables.filter((name) => showsValue(source, name)));
 }
 
-function secretInWords(words: readonly Word[]): Secret | undefined {
-  return words.map(secretInWord).find(Boolean);
-}
+const secretInWords = (words: readonly Word[]) => words.map(secretInWord).find(Boolean);
 
 /** A new container has only the variables that it is given. */
-function startsBare({ remote, earlier }: Invocation): boolean {
-  return (
-    Boolean(remote?.throwaway) && !earlier().some(({ args }) => args.some(({ text }) => /^(?:-e|--env)/.test(text)))
-  );
-}
+const startsBare = ({ remote, earlier }: Invocation) =>
+  remote?.throwaway && !earlier().some(({ args }) => anyFits(args, /^(?:-e|--env)/));
 
 function listedEnvironment(invocation: Invocation): Secret | undefined {
   const { program, args } = invocation;
   if (startsBare(invocation)) return undefined;
   const { operands, has } = parseArguments(args, { valueFlags: ["-u"] });
-  const names = operands.map(({ text }) => text).filter((text) => program !== "env" || !text.includes("="));
+  const names = textsOf(operands).filter((text) => program !== "env" || !text.includes("="));
   if (names.length > 0)
     return program === "printenv" || (program !== "env" && has("-p")) ? variableAmong(names) : undefined;
   const isListing = program === "set" ? args.length === 0 : !has("-i", "-f", "-F", "-S", "--help", "--version");
@@ -108,10 +106,10 @@ function listedEnvironment(invocation: Invocation): Secret | undefined {
 
 /** ps, jq, awk and `docker inspect` can each be asked for the environment. */
 function queriedEnvironment({ program, args }: Invocation): Secret | undefined {
-  const given = (pattern: RegExp) => args.some(({ text }) => pattern.test(text));
-  if (program === "docker") return given(/^inspect$/) && given(/\.Config\.Env\b/) ? ENVIRONMENT : undefined;
+  if (program === "docker")
+    return anyFits(args, /^inspect$/) && anyFits(args, /\.Config\.Env\b/) ? ENVIRONMENT : undefined;
   if (program === "ps") return /^[auxw]*e[auxw]*$/.test(args[0]?.text ?? "") ? ENVIRONMENT : undefined;
-  if (program === "jq") return given(/^(?:env|\$ENV)$/) ? ENVIRONMENT : undefined;
+  if (program === "jq") return anyFits(args, /^(?:env|\$ENV)$/) ? ENVIRONMENT : undefined;
   if (program !== "awk") return undefined;
   return variableAmong(args.flatMap(({ text }) => /print ENVIRON\["(\w+)"\]/.exec(text)?.[1] ?? []));
 }
@@ -137,25 +135,25 @@ function findSecret(invocation: Invocation): Secret | undefined {
   return secret && !filter.hides?.(secret) ? secret : undefined;
 }
 
-function isPiped(invocation: Invocation): boolean {
-  return (
-    invocation.stdin?.from?.some(({ output }) => output.to === "pipe" && isAmong(output.readers, invocation)) ?? false
-  );
-}
-
 /** A rule is given a copy of the invocation, which shares its list of arguments. */
-function isAmong(invocations: readonly Invocation[], { args }: Invocation): boolean {
-  return invocations.some((other) => other.args === args);
-}
+const isAmong = (all: readonly Invocation[], { args }: Invocation) => all.some((other) => other.args === args);
+
+const isPiped = (reader: Invocation) =>
+  reader.stdin?.from?.some(({ output }) => output.to === "pipe" && isAmong(output.readers, reader));
 
 /** One substitution can fill many words, which fill others in turn, so each program is looked at once. */
 function remembered(find: (invocation: Invocation) => Secret | undefined): typeof find {
   const found = new WeakMap<readonly Word[], Secret | undefined>();
-  return (invocation) => {
-    if (!found.has(invocation.args)) found.set(invocation.args, find(invocation));
-    return found.get(invocation.args);
-  };
+  return (invocation) => found.getOrInsertComputed(invocation.args, () => find(invocation));
 }
 
 /** The secret that a program itself puts on its standard output. */
 export const secretFrom = remembered(findSecret);
+
+/** The programs whose secret is in this one's output: itself, or those behind its substitutions and its pipe. */
+export function secretSources(command: Invocation): Invocation[] {
+  const piped = pipedSecret(command);
+  const carried = [...command.args, command.stdin ?? []].flat().filter(secretInWord);
+  if (piped && command.stdin && passesOn(command, piped)) carried.push(command.stdin);
+  return [command, ...carried.flatMap(({ from = [] }) => from)].filter(secretFrom);
+}

@@ -1,6 +1,5 @@
 // What a search pattern or a query says about the lines that it picks.
-import { isSecretVariable } from "../../secret-names.ts";
-import type { Word } from "../../shell/word.ts";
+import { isSecretVariable, type Word } from "../kit.ts";
 import type { Secret } from "./secret.ts";
 
 const SUGGESTS_SECRETS =

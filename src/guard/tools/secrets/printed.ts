@@ -1,5 +1,4 @@
-import { reveals } from "../../effect.ts";
-import { type Command, type Effects, tool } from "../tool.ts";
+import { type Command, type Effects, reveals, tool } from "../kit.ts";
 import { CREDENTIAL_TOOLS, printsCredential } from "./credentials.ts";
 import { FILTERS } from "./filters.ts";
 import { ECHOES, ENVIRONMENT_LISTERS, reachOf, secretFrom } from "./flow.ts";

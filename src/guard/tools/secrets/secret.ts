@@ -1,8 +1,7 @@
 import { posix } from "node:path";
 import { maskSecrets } from "../../../text/mask-secrets.ts";
 import { type SecretKind, secretFolderKindOf, secretKindOf } from "../../secret-names.ts";
-import type { Invocation } from "../../shell/invocation.ts";
-import { isKnown, show, type Word } from "../../shell/word.ts";
+import { anyFits, type Invocation, isKnown, show, type Word } from "../kit.ts";
 
 /** Secret text on its way through a command. */
 export interface Secret {
@@ -24,11 +23,8 @@ function kindOfPath(path: string, cwd: string): SecretKind | undefined {
 
 function kindOfPattern(pattern: string, cwd: string): SecretKind | undefined {
   const name = posix.basename(pattern);
-  if (name === "*")
-    return (
-      secretFolderKindOf(posix.join(cwd, posix.dirname(pattern))) ??
-      (pattern.includes("/.gnupg/") ? kindOfPath(pattern, cwd) : undefined)
-    );
+  const ofFolder = secretFolderKindOf(posix.join(cwd, posix.dirname(pattern)));
+  if (name === "*") return ofFolder ?? (pattern.includes("/.gnupg/") ? kindOfPath(pattern, cwd) : undefined);
   const usual = /^[^*?].{0,40}$/.test(name) && USUAL_NAMES.find((known) => new Bun.Glob(name).match(known));
   return kindOfPath(usual ? posix.join(posix.dirname(pattern), usual) : pattern.replace(/\*+(?=[^/]*$)/g, ""), cwd);
 }
@@ -38,7 +34,7 @@ function listedNames({ program, args }: Invocation): Word[] {
   if (!LISTERS.includes(program)) return [];
   const isExcluded = (index: number) =>
     ["!", "-not"].includes(args[index - 2]?.text ?? "") || args[index + 1]?.text === "-prune";
-  const takesAnyName = program === "find" && !args.some(({ text }) => /^-i?(?:name|path|regex)$/.test(text));
+  const takesAnyName = program === "find" && !anyFits(args, /^-i?(?:name|path|regex)$/);
   return args
     .filter((word, index) => isKnown(word) && !isExcluded(index))
     .map(({ text }) => (takesAnyName && secretFolderKindOf(text) ? `${text}/*` : text))

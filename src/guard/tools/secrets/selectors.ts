@@ -1,7 +1,5 @@
 // Programs whose pattern or script decides what they show of their input.
-import { type Arguments, parseArguments } from "../../shell/arguments.ts";
-import type { Invocation } from "../../shell/invocation.ts";
-import type { Word } from "../../shell/word.ts";
+import { type Arguments, anyFits, type Invocation, parseArguments, type Word } from "../kit.ts";
 import {
   addressesPlainLines,
   isPlainSetting,
@@ -50,8 +48,7 @@ export function grep({ program, args }: Invocation): Filter {
       if (parsed.has("-v", "--invert-match")) return /secret|token|key|pass/i.test(pattern);
       if (parsed.has("-o", "--only-matching") && matchesOnlyNames(pattern)) return true;
       const showsContext =
-        parsed.has("-A", "-B", "-C", "--after-context", "--before-context", "--context") ||
-        args.some(({ text }) => /^-\d+$/.test(text));
+        parsed.has("-A", "-B", "-C", "--after-context", "--before-context", "--context") || anyFits(args, /^-\d+$/);
       return !showsContext && (/=\$$/.test(pattern) || picksPlainLines(pattern, secret));
     },
   };
@@ -97,11 +94,7 @@ export function jq({ program, args }: Invocation): Filter {
   const query = queryWord?.text.trim() ?? "";
   const isShape = /(?:^|[\s|(])(?:keys|keys_unsorted|length|type|empty|paths|has\([^)]{0,80}\))[[\])]*$/.test(query);
   const isPlain = query.split(",").every((path) => isPlainSetting(path.trim()));
-  return {
-    files:
-      program === "yq" && operands.length === 1 && !query.startsWith(".")
-        ? operands
-        : operands.slice(operands.indexOf(queryWord as Word) + 1),
-    hides: () => isShape || isPlain || parsed.has("-i"),
-  };
+  const hasNoQuery = program === "yq" && operands.length === 1 && !query.startsWith(".");
+  const files = operands.slice(hasNoQuery ? 0 : operands.indexOf(queryWord as Word) + 1);
+  return { files, hides: () => isShape || isPlain || parsed.has("-i") };
 }

@@ -1,8 +1,6 @@
-import { reveals, ruins } from "../../effect.ts";
-import { parseArguments, tail } from "../../shell/arguments.ts";
-import type { Invocation } from "../../shell/invocation.ts";
-import { literal, show, textsOf, type Word } from "../../shell/word.ts";
-import { byName, type Command, type Effects, tool, words } from "../tool.ts";
+import type { Command, Effects, Invocation, Word } from "../kit.ts";
+import { byName, literal, parseArguments, reveals, ruins, show, tail, textsOf, tool, words } from "../kit.ts";
+import { isLoopback } from "../remote/disposable.ts";
 import { copiedSecret } from "./copies.ts";
 import { liveValues } from "./dotenv.ts";
 import { pipedSecret, secretFrom, secretInWord } from "./flow.ts";
@@ -19,7 +17,6 @@ interface Upload {
 
 const REQUESTERS = ["curl", "wget", "http", "https", "xh"];
 
-const LOOPBACK = /^(?:\w+:\/\/(?:[^/?#]*@)?)?(?![^/]*@)(?:localhost|127(?:\.\d+){3}|\[?::1\]?|0\.0\.0\.0)(?:$|[:/])/;
 const DROP_BOX =
   /webhook\.site|requestbin|pipedream\.net|pastebin\.|paste\.|transfer\.sh|0x0\.st|termbin|oast\.|burpcollab/;
 const REMOTE_PATH = /^(?:[^/]{2,}:|\w:(?![\\/]))/;
@@ -45,7 +42,7 @@ function request({ program, args }: Invocation): Upload {
   const isHttpie = program !== "curl" && program !== "wget";
   const urls = [...values("--url"), ...operands.filter(({ text }) => /^\w+:\/\//.test(text))];
   const to =
-    urls.find(({ text }) => !LOOPBACK.test(text)) ??
+    urls.find(({ text }) => !isLoopback(text)) ??
     urls[0] ??
     operands.find(({ text }) => /[.:\0]|^localhost/.test(text));
   const files = [...values(...FILE_FLAGS), ...(isHttpie ? operands : values(...BODY_FLAGS)).flatMap(attachedFile)];
@@ -113,7 +110,7 @@ const UPLOADS = byName<(invocation: Invocation) => Upload | undefined>({
 
 function sentSecret(command: Command) {
   const upload = UPLOADS.get(command.program)?.(command);
-  if (!upload || LOOPBACK.test(upload.to?.text ?? "")) return undefined;
+  if (!upload || isLoopback(upload.to?.text)) return undefined;
   const { to, files, texts = [], sendsInput } = upload;
   // A request needs its token, and a script hands one to a server of its own; a drop box has no use for either.
   const needsToken =

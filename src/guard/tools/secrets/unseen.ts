@@ -1,8 +1,5 @@
-import { runsUnseen } from "../../effect.ts";
-import { parseArguments } from "../../shell/arguments.ts";
-import type { Invocation } from "../../shell/invocation.ts";
-import { isKnown, show } from "../../shell/word.ts";
-import { ANY_PROGRAM, type Command, type Effects, tool, words } from "../tool.ts";
+import type { Command, Effects, Invocation } from "../kit.ts";
+import { ANY_PROGRAM, anyFits, isKnown, parseArguments, runsUnseen, show, tool, words } from "../kit.ts";
 
 const DOWNLOADERS = ["curl", "wget", "wget2", "fetch", "http", "https", "xh", "aria2c", "lynx", "lwp-request"];
 const SOCKETS = ["nc", "ncat", "netcat", "telnet", "socat"];
@@ -17,7 +14,7 @@ function hostOf(address: string): string {
 }
 
 function isDownload({ program, args }: Invocation): boolean {
-  if (program === "aws" || program === "gsutil") return args.some(({ text }) => /^(?:s3|gs):\/\//.test(text));
+  if (program === "aws" || program === "gsutil") return anyFits(args, /^(?:s3|gs):\/\//);
   return DOWNLOADERS.includes(program) || (program === "gh" && /^(?:api|gist)$/.test(args[0]?.text ?? ""));
 }
 
@@ -26,7 +23,7 @@ function isSocket({ program, args }: Invocation): boolean {
 }
 
 function isDecoder({ program, args }: Invocation): boolean {
-  const decodes = () => args.some(({ text }) => /^(?:-[a-z]?[dD][a-z]?|--decode|--decrypt)$/.test(text));
+  const decodes = () => anyFits(args, /^(?:-[a-z]?[dD][a-z]?|--decode|--decrypt)$/);
   if (["base64", "base32", "basenc", "openssl"].includes(program)) return decodes();
   return program === "xxd" ? parseArguments(args).has("-r") : program === "uudecode" || program === "rev";
 }
@@ -55,9 +52,10 @@ function unseenCode(command: Command): Effects {
 }
 
 function isReverseShell({ program, args, redirects, code, output }: Command): boolean {
-  const given = (pattern: RegExp) => args.some(({ text }) => pattern.test(text));
-  if (program === "socat") return given(/^(?:exec|system):.{0,20}sh\b/i) && given(/^(?:tcp|udp|openssl|ssl)/i);
-  if (SOCKETS.includes(program)) return given(/^(?:-[a-z]{0,5}[ec]|--(?:sh-)?exec)$/) && given(/sh\b|cmd/);
+  if (program === "socat")
+    return anyFits(args, /^(?:exec|system):.{0,20}sh\b/i) && anyFits(args, /^(?:tcp|udp|openssl|ssl)/i);
+  if (SOCKETS.includes(program))
+    return anyFits(args, /^(?:-[a-z]{0,5}[ec]|--(?:sh-)?exec)$/) && anyFits(args, /sh\b|cmd/);
   if (SHELL.test(program)) {
     if (!args.every(({ text }) => /^-[il]+$/.test(text))) return false;
     if (output.to === "pipe" && output.readers.some(isSocket)) return true;

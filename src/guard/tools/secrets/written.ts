@@ -1,8 +1,6 @@
-import { TOOL } from "../../shell/invocation.ts";
-import { nameOf } from "../../shell/paths.ts";
-import { literal, textsOf, type Word } from "../../shell/word.ts";
+import { type Command, literal, nameOf, TOOL, textsOf, type Word } from "../kit.ts";
 import { contentsOf, inputOf } from "../remote/input.ts";
-import type { Command } from "../tool.ts";
+import { hidesInput } from "./flow.ts";
 
 export const WRITERS = [TOOL.write, TOOL.edit, "echo", "printf", "cat", "tee", "sed", "perl", "cp", "mv", "install"];
 
@@ -19,7 +17,7 @@ interface Writing {
 export function writtenBy(command: Command): Writing {
   const { program, args, operands, output, has } = command;
   const redirected = output.to === "file" ? [output.target] : [];
-  const typed = () => [...textsOf(args), ...inputOf(command)].join("\n");
+  const typed = () => [...textsOf(args), ...(hidesInput(command) ? [] : inputOf(command))].join("\n");
   if (program === TOOL.write || program === TOOL.edit) {
     // Inline code does not say what it writes, so all of its text counts.
     return { files: args, text: () => (command.stdin ?? command.earlier().find(({ code }) => code)?.code)?.text ?? "" };

@@ -1,4 +1,4 @@
-import { UNKNOWN } from "../../../shell/word.ts";
+import { UNKNOWN } from "../../kit.ts";
 import { picksRows, sparesFewRows } from "./conditions.ts";
 import { splitAt, type Token } from "./tokens.ts";
 
@@ -60,18 +60,11 @@ function clauseAt(tokens: readonly Token[], start: number): Token[] {
 
 function changesOf(clause: Token[]): Change[] {
   const [verb, ...rest] = clause;
-  switch (verb?.key) {
-    case "DROP":
-      return dropped(rest);
-    case "TRUNCATE":
-      return namesIn(rest).map((name) => ({ kind: "rows", name, defines: true }));
-    case "DELETE":
-      return deleted(clause, nameIn(splitAt(rest, "FROM")[1] ?? rest));
-    case "UPDATE":
-      return updated(clause, nameIn(rest));
-    default:
-      return rest[0]?.key === "TABLE" ? altered(rest) : [];
-  }
+  if (verb?.key === "DROP") return dropped(rest);
+  if (verb?.key === "TRUNCATE") return namesIn(rest).map((name) => ({ kind: "rows", name, defines: true }));
+  if (verb?.key === "DELETE") return deleted(clause, nameIn(splitAt(rest, "FROM")[1] ?? rest));
+  if (verb?.key === "UPDATE") return updated(clause, nameIn(rest));
+  return rest[0]?.key === "TABLE" ? altered(rest) : [];
 }
 
 function dropped([type, ...rest]: Token[]): Change[] {

@@ -1,4 +1,4 @@
-import { UNKNOWN } from "../../../shell/word.ts";
+import { UNKNOWN } from "../../kit.ts";
 import { splitAt, type Token } from "./tokens.ts";
 
 const DEEPEST = 8;

@@ -1,6 +1,4 @@
-import { listOf } from "../../../../text/phrases.ts";
-import { destroys, notes, type PlainEffect } from "../../../effect.ts";
-import { UNKNOWN } from "../../../shell/word.ts";
+import { destroys, listOf, notes, type PlainEffect, textsOf, UNKNOWN } from "../../kit.ts";
 import { isTestName } from "../disposable.ts";
 import { type Change, changesIn, nameIn } from "./changes.ts";
 import { type Dialect, splitAt, statementsOf, type Token } from "./tokens.ts";
@@ -62,7 +60,7 @@ function step(statement: Token[], session: Session, depth: number): void {
   }
   if (first.key === "DO" || has(...RUNS_STRINGS)) {
     const strings = statement.filter(({ kind }) => kind === "string" || kind === "body");
-    run(strings.map(({ text }) => text).join(UNKNOWN), session, depth + 1);
+    run(textsOf(strings).join(UNKNOWN), session, depth + 1);
   }
 }
 
@@ -129,25 +127,15 @@ function isSmall({ kind, name, label }: Change): boolean {
   return kind === "some-rows" || kind === "definition" || (label === "database" && isTestName(name));
 }
 
-function describeAll(changes: Change[]): string {
-  return listOf([...new Set(changes.map(describe))]);
-}
+const describeAll = (changes: Change[]) => listOf([...new Set(changes.map(describe))]);
 
 function describe({ kind, name, label, columns = [] }: Change): string {
-  const table = name || "a table";
-  switch (kind) {
-    case "object":
-    case "definition":
-      return name ? `the ${label} ${name}` : `a ${label}`;
-    case "rows":
-      return `every row of ${table}`;
-    case "most-rows":
-      return `all but a few rows of ${table}`;
-    case "some-rows":
-      return `some rows of ${table}`;
-    case "values":
-      return `the ${listOf(columns)} values in every row of ${table}`;
-    case "part":
-      return `the ${label} of ${table}`;
-  }
+  if (kind === "object" || kind === "definition") return name ? `the ${label} ${name}` : `a ${label}`;
+  const shares = {
+    rows: "every row",
+    "most-rows": "all but a few rows",
+    "some-rows": "some rows",
+    part: `the ${label}`,
+  };
+  return `${kind === "values" ? `the ${listOf(columns)} values in every row` : shares[kind]} of ${name || "a table"}`;
 }

@@ -1,8 +1,5 @@
-import { destroys, disrupts, type Effect } from "../../../effect.ts";
-import { parseArguments } from "../../../shell/arguments.ts";
-import type { Invocation } from "../../../shell/invocation.ts";
-import { literal, type Word } from "../../../shell/word.ts";
-import { type Command, type Effects, words } from "../../tool.ts";
+import type { Command, Effects, Invocation, PlainEffect, Word } from "../../kit.ts";
+import { destroys, disrupts, literal, parseArguments, words } from "../../kit.ts";
 import { namesProduction, onDatabase, settingOf } from "../disposable.ts";
 import { contentsOf, inputOf, textsBehind } from "../input.ts";
 import { DUMPED_TABLES } from "../losses.ts";
@@ -28,12 +25,8 @@ export function runsSql(client: Invocation, { sql = [], files = [], dialect, dat
   // Even some of the rows matter where people depend on them.
   const places = [database, ...client.args.filter((_, at) => /^(?:-h|--host)$/.test(client.args[at - 1]?.text ?? ""))];
   const isLive = places.some((place) => place && !place.text.startsWith("sqlite:") && namesProduction(place));
-  if (isLive)
-    return effects.map((effect) =>
-      effect.kind === "note" && effect.reason.includes("some rows")
-        ? disrupts(`${effect.reason} in production`)
-        : effect,
-    );
+  const isOfRows = (effect: PlainEffect) => effect.kind === "note" && effect.reason.includes("some rows");
+  if (isLive) return effects.map((effect) => (isOfRows(effect) ? disrupts(`${effect.reason} in production`) : effect));
   return LEAVES_DATABASE.test(script) ? effects : onDatabase(effects, database);
 }
 
@@ -50,18 +43,14 @@ interface SqlFlags {
 export function sqlIn({ operands, sql = "", files = "", database = "", dialect }: SqlFlags = {}) {
   return (client: Command): Effects => {
     const names = words(database).map((from) => (from === "operand" ? client.rest[0] : settingOf(client, from)));
-    const texts = [...(operands ? client.rest : []), ...client.values(...words(sql))];
-    return runsSql(client, {
-      sql: texts,
-      files: client.values(...words(files)),
-      dialect,
-      database: names.find(Boolean),
-    });
+    const given = { sql: client.values(...words(sql)), files: client.values(...words(files)) };
+    if (operands) given.sql.unshift(...client.rest);
+    return runsSql(client, { ...given, dialect, database: names.find(Boolean) });
   };
 }
 
 /** Input that cannot be read may still give itself away by where it comes from. */
-function unseenLoss(client: Invocation): Effect[] {
+function unseenLoss(client: Invocation): PlainEffect[] {
   const stages = client.stdin?.from ?? [];
   if (stages.some(writesDrops)) return [destroys("the tables that the piped SQL drops or empties")];
   if (!/^(?:mysql|mariadb)$/.test(client.program)) return [];
