@@ -4,7 +4,7 @@ import { isWithin, parentOf } from "../shell/paths.ts";
 import { isKnown, UNKNOWN, type Word } from "../shell/word.ts";
 import { type Harm, UNKNOWN_LOSS } from "../verdict.ts";
 import { weighContent } from "./content.ts";
-import type { Entry } from "./disk.ts";
+import { type Entry, pathsOf } from "./disk.ts";
 import { apartFrom, hasMovedAway, movedInto } from "./earlier.ts";
 import { isTempRoot, type Place } from "./places.ts";
 import { type Reach, reachOf } from "./reach.ts";
@@ -126,7 +126,7 @@ function collect(effect: FileEffect, word: Word, reach: Reach, scene: Scene, hit
   // Each thing that is hit is placed, matched with what git says and compared with the protected paths.
   scene.budget.spend("program", 2 * found.length);
   const written = reach.path.includes(UNKNOWN) || reach.sweeps ? [reach.path] : [reach.path, reach.base];
-  const paths = [...written, ...found.map(({ path }) => path)];
+  const paths = [...written, ...pathsOf(found)];
   const guarded = touchedGuardFile(effect, paths, scene);
   if (guarded) hits.harms.push(guardChange(VERBS[kind], guarded, scene));
 

@@ -2,7 +2,7 @@ import { parentOf, resolvePath } from "../shell/paths.ts";
 import { WILDCARD } from "../shell/wildcard.ts";
 import { isKnown, show, UNKNOWN, type Word } from "../shell/word.ts";
 import { type Harm, type Loss, UNKNOWN_LOSS } from "../verdict.ts";
-import { childOf, type Entry } from "./disk.ts";
+import { childOf, type Entry, pathsOf } from "./disk.ts";
 import { apartFrom, covers, type Share, stateOf } from "./earlier.ts";
 import { guardChange } from "./files.ts";
 import type { Change } from "./git.ts";
@@ -12,8 +12,8 @@ import { ALL_WORK, atRisk, changesIn, describeUnsaved, submodulesIn, type Unsave
 
 /** Staged content can be put back only where the repository's index is still there afterwards. */
 function lossOf(unsaved: readonly Unsaved[], repository: string | undefined): Loss {
-  const paths = unsaved.map(({ path }) => path);
-  const staged = unsaved.filter(({ onlyStaged }) => onlyStaged).map(({ path }) => path);
+  const paths = pathsOf(unsaved);
+  const staged = pathsOf(unsaved.filter(({ onlyStaged }) => onlyStaged));
   if (staged.length === 0) return { paths, complete: true };
   return repository ? { paths, staged: { repository, paths: staged }, complete: true } : { paths, complete: false };
 }
@@ -61,10 +61,7 @@ export async function weighDiscard(effect: Discard, folder: string, repository: 
   if (specs.length === 0 || (isOnlyTracked && !ALL_WORK.some((work) => isLost(work, repository)))) return [];
   const entries = specs.map(({ entry }) => entry);
   const isChosen = entries.length <= FEW_FILES && entries.every(({ kind }) => kind !== "folder");
-  const changes = await scene.git.status(
-    repository,
-    entries.map(({ path }) => path),
-  );
+  const changes = await scene.git.status(repository, pathsOf(entries));
   if (!changes) return [assumedHarm(effect, isChosen, "git could not say which there are")];
   const isSpared = sparedBy(effect, folder, repository, scene);
   const hit = changesAt(changes, specs, scene).filter(

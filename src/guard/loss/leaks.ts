@@ -5,7 +5,7 @@ import type { Invocation } from "../shell/invocation.ts";
 import { isWithin, resolvePath } from "../shell/paths.ts";
 import { isKnown, literal } from "../shell/word.ts";
 import type { Harm } from "../verdict.ts";
-import { childOf } from "./disk.ts";
+import { childOf, pathsOf } from "./disk.ts";
 import type { Scene } from "./scene.ts";
 
 const MOST_FILES = 300;
@@ -30,7 +30,7 @@ async function unstaged(leak: LeakEffect, paths: string[], repository: string, s
   const others = `${scene.git.read(repository, ["ls-files", "-z", "--others", "--exclude-standard"]) ?? ""}`;
   const edited = changes.filter(({ code, path }) => code[1] === "M" && (leak.edited || isNamed(path)));
   const untracked = others.split("\0").map((name) => childOf(repository, name));
-  return [...edited.map(({ path }) => path), ...untracked.filter(isNamed), ...paths].slice(0, MOST_FILES);
+  return [...pathsOf(edited), ...untracked.filter(isNamed), ...paths].slice(0, MOST_FILES);
 }
 
 export async function weighLeak(leak: LeakEffect, { read }: Invocation, scene: Scene): Promise<Harm[]> {

@@ -3,7 +3,7 @@ import type { FileEffect, TransferEffect } from "../effect.ts";
 import { isWithin, nameOf, parentOf, resolvePath } from "../shell/paths.ts";
 import { wildcardTest } from "../shell/wildcard.ts";
 import { isKnown, literal, UNKNOWN, type Word } from "../shell/word.ts";
-import { childOf, type Disk } from "./disk.ts";
+import { childOf, type Disk, pathsOf } from "./disk.ts";
 import type { Move } from "./earlier.ts";
 import { reachOf } from "./reach.ts";
 import type { Scene } from "./scene.ts";
@@ -61,7 +61,7 @@ function collisionsOf({ sources }: TransferEffect, folder: string, { cwd, disk, 
     // A search is often taken for wider than it is, and a checkpoint holds the project's files in any case.
     .filter(({ path }) => places.of(path) !== "project");
   return [...Map.groupBy(found, ({ path }) => childOf(folder, nameOf(path)))].flatMap(([target, files]) => {
-    const paths = [...(disk.stat(target) ? [target] : []), ...files.map(({ path }) => path)];
+    const paths = [...(disk.stat(target) ? [target] : []), ...pathsOf(files)];
     const last = paths.at(-1) as string;
     return paths.some((path) => path !== last && !disk.haveSameContent(path, last))
       ? paths.slice(0, files.length > 1 ? undefined : 1)

@@ -2,7 +2,7 @@
 import { count, listOf } from "../../text/phrases.ts";
 import type { Work } from "../effect.ts";
 import { parentOf } from "../shell/paths.ts";
-import { childOf, type Entry, lineage } from "./disk.ts";
+import { childOf, type Entry, lineage, pathsOf } from "./disk.ts";
 import { isElsewhere, stateOf, workNow } from "./earlier.ts";
 import type { Change } from "./git.ts";
 import { isRegenerable } from "./regenerable.ts";
@@ -71,12 +71,12 @@ function isWorthless(change: Change, scene: Scene, holder = change): boolean {
 /** The changes at or below `targets`. Of an untracked or ignored folder that holds a target, only the target counts. */
 export function changesIn(changes: readonly Change[], targets: readonly Entry[], scene: Scene): Change[] {
   scene.budget.spend("file", changes.length);
-  const wanted = new Set(targets.map(({ path }) => path));
+  const wanted = new Set(pathsOf(targets));
   const inside = changes.filter(
     (change) => lineage(change.path).some((each) => wanted.has(each)) && !isWorthless(change, scene),
   );
   const folders = new Map(changes.filter(({ isFolder }) => isFolder).map((change) => [change.path, change]));
-  const taken = new Set(inside.map(({ path }) => path));
+  const taken = new Set(pathsOf(inside));
   const parts = targets.flatMap(({ path, kind }) => {
     const above = lineage(path).slice(1);
     const holder = above.map((each) => folders.get(each)).find(Boolean);
@@ -119,7 +119,7 @@ function assumedUnsaved(targets: readonly Entry[], scene: Scene): Unsaved[] {
 /** Git is not asked about the inside of a submodule, so one that is checked out counts as unsaved. */
 export function submodulesIn(repository: string, targets: readonly Entry[], scene: Scene): Unsaved[] {
   const declared = scene.disk.read(childOf(repository, ".gitmodules"))?.toString() ?? "";
-  const wanted = new Set(targets.map(({ path }) => path));
+  const wanted = new Set(pathsOf(targets));
   return [...declared.matchAll(/^\s*path\s*=\s*"?(.+?)"?\s*$/gm)]
     .map(([, name = ""]) => childOf(repository, name))
     .filter((path) => lineage(path).some((each) => wanted.has(each)) && scene.disk.stat(`${path}/.git`))
@@ -135,17 +135,12 @@ export interface Survey {
 }
 
 async function surveyRepository(repository: string | undefined, targets: Entry[], scene: Scene): Promise<Survey> {
-  const changes =
-    repository &&
-    (await scene.git.status(
-      repository,
-      targets.map(({ path }) => path),
-    ));
+  const changes = repository && (await scene.git.status(repository, pathsOf(targets)));
   if (!repository || !changes) return { unsaved: assumedUnsaved(targets, scene), someHeld: false, expendable: [] };
   const unsaved = unsavedOf(changesIn(changes, targets, scene), atRisk(ALL_WORK, repository, scene), scene);
-  const loose = new Set(changes.filter(isLoose).map(({ path }) => path));
+  const loose = new Set(pathsOf(changes.filter(isLoose)));
   const someHeld = targets.some(({ path }) => !lineage(path).some((each) => loose.has(each)));
-  const expendable = changes.filter((change) => isWorthless(change, scene)).map(({ path }) => path);
+  const expendable = pathsOf(changes.filter((change) => isWorthless(change, scene)));
   return { unsaved: [...unsaved, ...submodulesIn(repository, targets, scene)], someHeld, expendable };
 }
 

@@ -4,9 +4,9 @@ import { hostIn, isLiveName, isTrialName } from "../live-names.ts";
 import type { Invocation, Remote } from "../shell/invocation.ts";
 import { nameOf } from "../shell/paths.ts";
 import { OTHER_HOME } from "../shell/scope.ts";
-import { show, UNKNOWN, type Word } from "../shell/word.ts";
+import { anyFits, show, UNKNOWN, type Word } from "../shell/word.ts";
 import { type Harm, type Tier, UNKNOWN_LOSS } from "../verdict.ts";
-import { type Disk, openDisk } from "./disk.ts";
+import type { Disk } from "./disk.ts";
 import { usualPlaceOf } from "./places.ts";
 import { type Reach, reachOf } from "./reach.ts";
 import { isLeftover, isPrecious, liesInOutput, looksLikeOutput } from "./worth.ts";
@@ -14,7 +14,17 @@ import { isLeftover, isPrecious, liesInOutput, looksLikeOutput } from "./worth.t
 export const VERBS = { delete: "deletes", overwrite: "overwrites", modify: "changes", move: "moves" } as const;
 
 /** For paths on another machine, where nothing can be looked at. */
-const NO_DISK: Disk = { ...openDisk(), real: (path) => path, located: (path) => path };
+const NO_DISK: Disk = {
+  stat: () => undefined,
+  isFile: () => false,
+  isFolder: () => false,
+  list: () => undefined,
+  names: () => [],
+  real: (path) => path,
+  located: (path) => path,
+  read: () => undefined,
+  haveSameContent: () => false,
+};
 
 const TEMP_VARIABLE = /^(?:TMPDIR|TE?MP|RUNNER_TEMP|XDG_CACHE_HOME)$/;
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun|pip3?|uv|poetry|go|brew|composer)$/;
@@ -22,12 +32,7 @@ const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun|pip3?|uv|poetry|go|brew|composer)
 /** `$(npm config get cache)`, `$(go env GOCACHE)`. */
 function isCacheQuery({ text, from = [] }: Word): boolean {
   const [{ program = "", args = [] } = {}, ...others] = from;
-  return (
-    text === UNKNOWN &&
-    others.length === 0 &&
-    PACKAGE_MANAGER.test(program) &&
-    args.some((arg) => /cache/i.test(arg.text))
-  );
+  return text === UNKNOWN && others.length === 0 && PACKAGE_MANAGER.test(program) && anyFits(args, /cache/i);
 }
 
 /** Whether every name that it can take is one that tools give to their output. */

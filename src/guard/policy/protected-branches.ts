@@ -67,7 +67,7 @@ function currentBranches(git: Command): string[] {
 }
 
 function namesOf({ text, from = [] }: Word, git: Command): string[] {
-  const asksGit = from.some(({ args }) => args.some((arg) => /^--(?:show-current|abbrev-ref|short)$/.test(arg.text)));
+  const asksGit = from.some(({ args }) => anyFits(args, /^--(?:show-current|abbrev-ref|short)$/));
   return /^(?:HEAD|@)$/.test(text) || (text === UNKNOWN && asksGit) ? currentBranches(git) : [text];
 }
 

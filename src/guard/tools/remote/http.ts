@@ -14,7 +14,7 @@ function urlsOf(command: Command): Word[] {
 
 function curl(command: Command): Effects {
   const parts = command.values(...CURL_BODY);
-  const overrides = command.values("-H", "--header").some(({ text }) => /^x-http-method[\w-]*:\s*delete/i.test(text));
+  const overrides = anyFits(command.values("-H", "--header"), /^x-http-method[\w-]*:\s*delete/i);
   const method = command.value("-X", "--request")?.text ?? (command.has("-G", "--get") ? "GET" : undefined);
   return sends(command, overrides ? "DELETE" : method, urlsOf(command), parts);
 }

@@ -23,8 +23,10 @@ function kindOfPath(path: string, cwd: string): SecretKind | undefined {
 
 function kindOfPattern(pattern: string, cwd: string): SecretKind | undefined {
   const name = posix.basename(pattern);
-  const ofFolder = secretFolderKindOf(posix.join(cwd, posix.dirname(pattern)));
-  if (name === "*") return ofFolder ?? (pattern.includes("/.gnupg/") ? kindOfPath(pattern, cwd) : undefined);
+  if (name === "*") {
+    const ofFolder = secretFolderKindOf(posix.join(cwd, posix.dirname(pattern)));
+    return ofFolder ?? (pattern.includes("/.gnupg/") ? kindOfPath(pattern, cwd) : undefined);
+  }
   const usual = /^[^*?].{0,40}$/.test(name) && USUAL_NAMES.find((known) => new Bun.Glob(name).match(known));
   return kindOfPath(usual ? posix.join(posix.dirname(pattern), usual) : pattern.replace(/\*+(?=[^/]*$)/g, ""), cwd);
 }

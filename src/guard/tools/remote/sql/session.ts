@@ -1,5 +1,5 @@
 import type { Command, Effects, Invocation, PlainEffect, Word } from "../../kit.ts";
-import { destroys, disrupts, literal, parseArguments, words } from "../../kit.ts";
+import { anyFits, destroys, disrupts, literal, parseArguments, words } from "../../kit.ts";
 import { namesProduction, onDatabase, settingOf } from "../disposable.ts";
 import { contentsOf, inputOf, textsBehind } from "../input.ts";
 import { DUMPED_TABLES } from "../losses.ts";
@@ -71,5 +71,5 @@ function writesDrops({ program, args }: Invocation): boolean {
   if (program === "manage.py") return args[0]?.text === "sqlflush";
   // A query, or a line of awk or sed, that spells a statement for each table.
   const spells = /(?:['"]|[\^*]\/)(?:drop table|truncate|delete from)\b/i;
-  return /^(?:psql|mysql|mariadb|sqlite3|awk|sed)$/.test(program) && args.some(({ text }) => spells.test(text));
+  return /^(?:psql|mysql|mariadb|sqlite3|awk|sed)$/.test(program) && anyFits(args, spells);
 }
