@@ -24,8 +24,10 @@ test("50 hooks at once leave 50 whole lines, across a rotation, for their owner 
   writeFileSync(box.path, `${" ".repeat(box.maxBytes - 30_000)}\n`);
   const sent = Array.from({ length: 50 }, (_, index) => `echo ${index} ${"é".repeat(1000)}`);
   await Promise.all(sent.map((command) => box.hook(command)));
+  // The rotation may come after the last of them, and then only the next line starts the new file.
+  await box.hook("pwd");
   const lines = [`${box.path}.1`, box.path].flatMap((part) => readFileSync(part, "utf8").trim().split(/\n+/));
-  expect(lines.map((line) => JSON.parse(line).command).sort()).toEqual(sent.sort());
+  expect(lines.map((line) => JSON.parse(line).command).sort()).toEqual([...sent, "pwd"].sort());
   expect([box.path, dirname(box.path)].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o700]);
 });
 
