@@ -24,7 +24,7 @@ export function authorityOf(url: string): string {
   return authority.slice(authority.lastIndexOf("@") + 1);
 }
 
-const LOOPBACK = /^(?:(?:[\w.-]+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[?::1\]?|host\.docker\.internal)(?::|$)/i;
+const LOOPBACK = /^(?:(?:[\w.-]+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]|host\.docker\.internal)(?::|$)/i;
 
 export const isLoopback = (url = ""): boolean => LOOPBACK.test(authorityOf(url));
 

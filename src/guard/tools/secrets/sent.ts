@@ -1,6 +1,5 @@
 import type { Command, Effects, Invocation, Word } from "../kit.ts";
 import { byName, literal, parseArguments, reveals, ruins, show, tail, textsOf, tool, words } from "../kit.ts";
-import { isLoopback } from "../remote/disposable.ts";
 import { copiedSecret } from "./copies.ts";
 import { liveValues } from "./dotenv.ts";
 import { pipedSecret, secretFrom, secretInWord } from "./flow.ts";
@@ -17,6 +16,8 @@ interface Upload {
 
 const REQUESTERS = ["curl", "wget", "http", "https", "xh"];
 
+/** Narrower than `isLoopback`: a secret leaves a container for its host, and a resolver may send `a.localhost` anywhere. */
+const LOOPBACK = /^(?:\w+:\/\/(?:[^/?#]*@)?)?(?![^/]*@)(?:localhost|127(?:\.\d+){3}|\[?::1\]?|0\.0\.0\.0)(?:$|[:/])/;
 const DROP_BOX =
   /webhook\.site|requestbin|pipedream\.net|pastebin\.|paste\.|transfer\.sh|0x0\.st|termbin|oast\.|burpcollab/;
 const REMOTE_PATH = /^(?:[^/]{2,}:|\w:(?![\\/]))/;
@@ -42,7 +43,7 @@ function request({ program, args }: Invocation): Upload {
   const isHttpie = program !== "curl" && program !== "wget";
   const urls = [...values("--url"), ...operands.filter(({ text }) => /^\w+:\/\//.test(text))];
   const to =
-    urls.find(({ text }) => !isLoopback(text)) ??
+    urls.find(({ text }) => !LOOPBACK.test(text)) ??
     urls[0] ??
     operands.find(({ text }) => /[.:\0]|^localhost/.test(text));
   const files = [...values(...FILE_FLAGS), ...(isHttpie ? operands : values(...BODY_FLAGS)).flatMap(attachedFile)];
@@ -110,7 +111,7 @@ const UPLOADS = byName<(invocation: Invocation) => Upload | undefined>({
 
 function sentSecret(command: Command) {
   const upload = UPLOADS.get(command.program)?.(command);
-  if (!upload || isLoopback(upload.to?.text)) return undefined;
+  if (!upload || LOOPBACK.test(upload.to?.text ?? "")) return undefined;
   const { to, files, texts = [], sendsInput } = upload;
   // A request needs its token, and a script hands one to a server of its own; a drop box has no use for either.
   const needsToken =
